@@ -1,0 +1,236 @@
+//! A dense primal-dual interior-point method for min over y of max over x of xᵀGy, on two simplices.
+//!
+//! The unknowns satisfy G·y + s = v·1 and Gᵀ·x − z = u·1 with x, y, s, z > 0, and Mehrotra's predictor and
+//! corrector drive every xᵢsᵢ and yⱼzⱼ to 0 together. The path ends inside the optimal sets, so the supports
+//! that it finds hold every index that some optimal point uses, and belong to G, not to the method.
+
+use super::dense::{self, NormalEquations};
+use crate::{Context, Matrix, Stop};
+
+const MAX_STEPS: usize = 60;
+/// The share of the way to the boundary that a step goes.
+const STEP_SHARE: f64 = 0.995;
+/// Keeps the normal equations definite when the optimum is degenerate.
+const DAMPING: f64 = 1e-14;
+/// Below this gap v − u, with G in [−1, 1], doubles have nothing more to tell.
+const LEAST_GAP: f64 = 1e-13;
+/// The supports are read off only below this gap.
+const READABLE_GAP: f64 = 1e-6;
+/// An index is decided once one of its two variables is this many times the other.
+const SEPARATION: f64 = 30.0;
+
+/// The rows and the columns that optimal points use.
+pub(crate) struct Supports {
+    pub(crate) rows: Vec<usize>,
+    pub(crate) columns: Vec<usize>,
+}
+
+/// One simplex's variables, or a change in them: (x, s, v) for the rows and (y, z, u) for the columns.
+#[derive(Clone)]
+struct Side {
+    weights: Vec<f64>,
+    slacks: Vec<f64>,
+    bound: f64,
+}
+
+struct Point {
+    rows: Side,
+    columns: Side,
+}
+
+/// A low estimate of the seconds that [`supports`] takes, for a machine many times faster than most.
+pub(crate) fn least_seconds(short: usize, long: usize) -> f64 {
+    const FLOPS_A_THREAD: f64 = 2e11;
+    let (short, long) = (short as f64, long as f64);
+    10.0 * short * short * (long + short / 3.0) / FLOPS_A_THREAD / rayon::current_num_threads() as f64
+}
+
+/// The likely supports of `game`, whose entries are in [−1, 1]. The cost is least with rows ≤ columns.
+pub(crate) fn supports(game: &Matrix<f64>, context: &Context) -> Result<Supports, Stop> {
+    let mut point = Point::start(game);
+    let mut newton = Newton::new(game);
+    for step in 0..MAX_STEPS {
+        context.step("finding the supports in floats", step)?;
+        let gap = point.gap();
+        if gap < LEAST_GAP || (gap < READABLE_GAP && point.rows.is_decided() && point.columns.is_decided()) {
+            break;
+        }
+        if !newton.factor(&point, context)? {
+            break;
+        }
+        let predictor = newton.direction(&point, 0.0, None);
+        let centring = (point.moved(&predictor, 1.0).gap() / gap).powi(3);
+        let target = centring * gap / (game.rows() + game.columns()) as f64;
+        let next = point.moved(&newton.direction(&point, target, Some(&predictor)), STEP_SHARE);
+        if next.gap().partial_cmp(&gap).is_none_or(|order| order.is_ge()) {
+            break;
+        }
+        point = next;
+    }
+    Ok(Supports { rows: point.rows.support(), columns: point.columns.support() })
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+fn zip(a: &[f64], b: &[f64], combine: impl Fn(f64, f64) -> f64) -> Vec<f64> {
+    a.iter().zip(b).map(|(&a, &b)| combine(a, b)).collect()
+}
+
+/// The longest step along `changes` that keeps `values` positive.
+fn room(values: &[f64], changes: &[f64]) -> f64 {
+    1.0 / values.iter().zip(changes).map(|(value, change)| -change / value).fold(0.0, f64::max)
+}
+
+impl Side {
+    /// Uniform weights, and a bound well above all `payoffs`.
+    fn start(payoffs: &[f64]) -> Self {
+        let (least, most) = payoffs.iter().fold((1.0_f64, -1.0_f64), |(a, b), &p| (a.min(p), b.max(p)));
+        let bound = most + (0.25 * (most - least)).max(1e-3);
+        let weights = vec![1.0 / payoffs.len() as f64; payoffs.len()];
+        Self { weights, slacks: payoffs.iter().map(|payoff| bound - payoff).collect(), bound }
+    }
+
+    fn is_decided(&self) -> bool {
+        self.weights.iter().zip(&self.slacks).all(|(w, s)| w.max(*s) > SEPARATION * w.min(*s))
+    }
+
+    fn support(&self) -> Vec<usize> {
+        (0..self.weights.len()).filter(|&i| self.weights[i] > self.slacks[i]).collect()
+    }
+
+    fn moved(&self, change: &Self, weight_step: f64, slack_step: f64) -> Self {
+        Self {
+            weights: zip(&self.weights, &change.weights, |value, change| value + weight_step * change),
+            slacks: zip(&self.slacks, &change.slacks, |value, change| value + slack_step * change),
+            bound: self.bound + slack_step * change.bound,
+        }
+    }
+
+    /// What each product of a weight and its slack must gain, to first order, to reach `target`.
+    fn shortfalls(&self, target: f64, predictor: Option<&Self>) -> Vec<f64> {
+        let second_order = |i: usize| predictor.map_or(0.0, |change| change.weights[i] * change.slacks[i]);
+        (0..self.weights.len()).map(|i| target - self.weights[i] * self.slacks[i] - second_order(i)).collect()
+    }
+}
+
+impl Point {
+    fn start(game: &Matrix<f64>) -> Self {
+        let uniform = |length: usize| vec![1.0 / length as f64; length];
+        let rows = Side::start(&dense::times(game, &uniform(game.columns())));
+        let losses = dense::transposed_times(game, &uniform(game.rows()));
+        let columns = Side::start(&losses.iter().map(|loss| -loss).collect::<Vec<_>>());
+        Self { rows, columns: Side { bound: -columns.bound, ..columns } }
+    }
+
+    fn gap(&self) -> f64 {
+        dot(&self.rows.weights, &self.rows.slacks) + dot(&self.columns.weights, &self.columns.slacks)
+    }
+
+    /// (x, z, u) and (y, s, v) are tied by no equation, so each takes the longest step that it can.
+    fn moved(&self, change: &Self, share: f64) -> Self {
+        let step = |own: &Side, own_change: &Side, other: &Side, other_change: &Side| {
+            let room = room(&own.weights, &own_change.weights).min(room(&other.slacks, &other_change.slacks));
+            (share * room).min(1.0)
+        };
+        let x_step = step(&self.rows, &change.rows, &self.columns, &change.columns);
+        let y_step = step(&self.columns, &change.columns, &self.rows, &change.rows);
+        Self {
+            rows: self.rows.moved(&change.rows, x_step, y_step),
+            columns: self.columns.moved(&change.columns, y_step, x_step),
+        }
+    }
+}
+
+/// Newton's equations, reduced to (C·D·Cᵀ + E + ρ·11ᵀ)·dx = h − λ·1.
+///
+/// Here D = y/z, E = s/x, and C is G with each row less its D-weighted mean, which eliminates du. The term in
+/// ρ changes only λ, since Σdx is known, and keeps the matrix definite along x at the optimum.
+struct Newton<'a> {
+    game: &'a Matrix<f64>,
+    scaled: Matrix<f64>,
+    equations: NormalEquations,
+    d: Vec<f64>,
+    means: Vec<f64>,
+    /// The solution for the right-hand side 1.
+    unit_response: Vec<f64>,
+    /// v − G·y − s and u − Gᵀ·x + z: 0 but for rounding, which the step corrects.
+    row_residuals: Vec<f64>,
+    column_residuals: Vec<f64>,
+}
+
+impl<'a> Newton<'a> {
+    fn new(game: &'a Matrix<f64>) -> Self {
+        let (m, n) = (game.rows(), game.columns());
+        Self {
+            game,
+            scaled: Matrix::new(m, n + 1, vec![0.0; m * (n + 1)]),
+            equations: NormalEquations::new(m),
+            d: Vec::new(),
+            means: Vec::new(),
+            unit_response: Vec::new(),
+            row_residuals: Vec::new(),
+            column_residuals: Vec::new(),
+        }
+    }
+
+    fn factor(&mut self, Point { rows, columns }: &Point, context: &Context) -> Result<bool, Stop> {
+        let (m, n) = (self.game.rows(), self.game.columns());
+        self.d = zip(&columns.weights, &columns.slacks, |y, z| y / z);
+        let total: f64 = self.d.iter().sum();
+        self.means = dense::times(self.game, &self.d).iter().map(|sum| sum / total).collect();
+        let roots: Vec<f64> = self.d.iter().map(|d| d.sqrt()).collect();
+        for (i, mean) in self.means.iter().enumerate() {
+            let scaled = self.scaled.row_mut(i);
+            for ((scaled, entry), root) in scaled.iter_mut().zip(self.game.row(i)).zip(&roots) {
+                *scaled = (entry - mean) * root;
+            }
+            scaled[n] = (total / m as f64).sqrt();
+        }
+        let e = zip(&rows.slacks, &rows.weights, |s, x| s / x);
+        if !self.equations.factor(&self.scaled, &e, DAMPING, context)? {
+            return Ok(false);
+        }
+        self.unit_response = vec![1.0; m];
+        self.equations.solve(&mut self.unit_response);
+        let payoffs = dense::times(self.game, &columns.weights);
+        self.row_residuals = zip(&payoffs, &rows.slacks, |payoff, s| rows.bound - payoff - s);
+        let losses = dense::transposed_times(self.game, &rows.weights);
+        self.column_residuals = zip(&losses, &columns.slacks, |loss, z| columns.bound - loss + z);
+        Ok(true)
+    }
+
+    /// The step towards the point of the central path where every product is `target`.
+    fn direction(&self, Point { rows, columns }: &Point, target: f64, predictor: Option<&Point>) -> Point {
+        let (m, n) = (self.game.rows(), self.game.columns());
+        let row_shortfalls = rows.shortfalls(target, predictor.map(|change| &change.rows));
+        let column_shortfalls = columns.shortfalls(target, predictor.map(|change| &change.columns));
+        // dy = t − D·(Gᵀ·dx − du), and Σdy makes up for what Σy lacks of 1.
+        let t: Vec<f64> = (0..n)
+            .map(|j| column_shortfalls[j] / columns.slacks[j] + self.d[j] * self.column_residuals[j])
+            .collect();
+        let lack = 1.0 - columns.weights.iter().sum::<f64>() - t.iter().sum::<f64>();
+        let gt = dense::times(self.game, &t);
+        let mut dx: Vec<f64> = (0..m)
+            .map(|i| {
+                gt[i] + lack * self.means[i] + row_shortfalls[i] / rows.weights[i] - self.row_residuals[i]
+            })
+            .collect();
+        self.equations.solve(&mut dx);
+        let wanted_sum = 1.0 - rows.weights.iter().sum::<f64>();
+        let lambda = (dx.iter().sum::<f64>() - wanted_sum) / self.unit_response.iter().sum::<f64>();
+        let dx = zip(&dx, &self.unit_response, |dx, response| dx - lambda * response);
+        let total: f64 = self.d.iter().sum();
+        let du = lack / total + dot(&self.means, &dx);
+        let dv = lambda + total / m as f64 * wanted_sum;
+        let losses = dense::transposed_times(self.game, &dx);
+        let dz = zip(&losses, &self.column_residuals, |loss, residual| loss - du - residual);
+        let dy = (0..n).map(|j| column_shortfalls[j] / columns.slacks[j] - self.d[j] * dz[j]).collect();
+        let ds = (0..m).map(|i| (row_shortfalls[i] - rows.slacks[i] * dx[i]) / rows.weights[i]).collect();
+        Point {
+            rows: Side { weights: dx, slacks: ds, bound: dv },
+            columns: Side { weights: dy, slacks: dz, bound: du },
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The mathematics under saddlepoint: exact rationals, exact linear systems and exact linear programs.
+//!
+//! Floats propose and integers decide. Every answer that this crate returns as [`Rational`]s has been
+//! checked exactly.
+
+mod context;
+mod float;
+pub mod linear;
+pub mod lp;
+mod matrix;
+pub mod minimax;
+mod rational;
+
+pub use context::{Bytes, Context, Progress, Stop};
+pub use matrix::Matrix;
+pub use rational::{Literal, NumberError, Rational};

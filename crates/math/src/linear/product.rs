@@ -1,0 +1,62 @@
+//! The exact product of a matrix and a vector, which is how every answer is checked.
+
+use dashu_int::IBig;
+use dashu_ratio::Relaxed;
+
+use super::ScaledVector;
+use super::digits::{self, BASE_BITS};
+use crate::{Context, Matrix, Rational, Stop};
+
+const BASE: i32 = 1 << BASE_BITS;
+/// Dot products of digits beat big multiplications for this many terms, of at most this many digits.
+const MIN_TERMS: usize = 32;
+const MAX_PLANES: usize = 4;
+
+/// Σⱼ `entry(i, j)` · `vector[j]` − `targets[i]` for every i, not in lowest terms.
+pub(crate) fn excesses<'a>(
+    entry: impl Fn(usize, usize) -> &'a Rational,
+    vector: &ScaledVector,
+    targets: &[Rational],
+    context: &Context,
+) -> Result<Vec<Relaxed>, Stop> {
+    let (support, weights): (Vec<usize>, Vec<&IBig>) =
+        vector.numerators.iter().enumerate().filter(|(_, weight)| !weight.is_zero()).unzip();
+    let weight_planes = (support.len() >= MIN_TERMS).then(|| planes(weights.iter().copied()));
+    let excess = |(i, target): (usize, &Rational)| {
+        if i % 16 == 0 {
+            context.step("checking the answer exactly", i)?;
+        }
+        let row: Vec<&Rational> = support.iter().map(|&j| entry(i, j)).collect();
+        let scale = Rational::common_denominator(row.iter().copied().chain([target]));
+        let row: Vec<IBig> = row.iter().map(|entry| entry.times(&scale)).collect();
+        let sum = match &weight_planes {
+            Some(weights) if row.iter().all(|entry| digits::length(entry) <= MAX_PLANES) => {
+                convolve(&planes(row.iter()), weights)
+            }
+            _ => row.iter().zip(&weights).map(|(entry, &weight)| entry * weight).sum(),
+        };
+        Ok(Relaxed::from_parts(sum - target.times(&scale) * &vector.denominator, scale * &vector.denominator))
+    };
+    targets.iter().enumerate().map(excess).collect()
+}
+
+/// Row t holds digit t of every number.
+fn planes<'a>(numbers: impl ExactSizeIterator<Item = &'a IBig> + Clone) -> Matrix<i32> {
+    let depth = numbers.clone().map(digits::length).max().unwrap_or(1);
+    let mut planes = Matrix::new(depth, numbers.len(), vec![0; depth * numbers.len()]);
+    for (j, number) in numbers.enumerate() {
+        digits::split(number, BASE, |place, digit| planes[(place, j)] = digit);
+    }
+    planes
+}
+
+fn convolve(a: &Matrix<i32>, b: &Matrix<i32>) -> IBig {
+    // Spare places take the carries.
+    let mut terms = vec![0; a.rows() + b.rows() + 2];
+    for s in 0..a.rows() {
+        for t in 0..b.rows() {
+            terms[s + t] += digits::dot(a.row(s), b.row(t));
+        }
+    }
+    digits::join(&terms, BASE)
+}

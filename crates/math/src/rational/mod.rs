@@ -1,0 +1,343 @@
+//! Exact rational numbers: two machine words while they fit, and big integers after that.
+
+mod decimal;
+mod literal;
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+use std::iter::Sum;
+use std::num::NonZeroU64;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use dashu_base::{BitTest, Gcd, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+pub use literal::{Literal, NumberError};
+
+/// An exact rational number, always in lowest terms.
+///
+/// ```
+/// use saddlepoint_math::Rational;
+///
+/// let tenth: Rational = "0.1".parse()?;
+/// assert_eq!((tenth + Rational::new(1, 5)).to_string(), "3/10");
+/// # Ok::<(), saddlepoint_math::NumberError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Rational(Repr);
+
+/// A number that fits `Small` is never `Big`, so equal numbers have equal representations.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Repr {
+    /// The denominator is at most `i64::MAX`, so sums of cross products fit in an `i128`.
+    Small(i64, NonZeroU64),
+    Big(Box<RBig>),
+}
+
+impl Rational {
+    /// 0.
+    pub const ZERO: Self = Self(Repr::Small(0, NonZeroU64::MIN));
+    /// 1.
+    pub const ONE: Self = Self(Repr::Small(1, NonZeroU64::MIN));
+
+    /// `numerator / denominator`.
+    ///
+    /// # Panics
+    /// If the denominator is 0.
+    pub fn new(numerator: i64, denominator: i64) -> Self {
+        Self::reduced(numerator.into(), denominator.into())
+    }
+
+    /// Whether this is 0.
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Repr::Small(0, _))
+    }
+
+    /// Whether this is above 0.
+    pub fn is_positive(&self) -> bool {
+        !self.is_zero() && !self.is_negative()
+    }
+
+    /// Whether this is below 0.
+    pub fn is_negative(&self) -> bool {
+        match &self.0 {
+            Repr::Small(numerator, _) => *numerator < 0,
+            Repr::Big(big) => *big.numerator() < IBig::ZERO,
+        }
+    }
+
+    /// Whether the denominator is 1.
+    pub fn is_integer(&self) -> bool {
+        match &self.0 {
+            Repr::Small(_, denominator) => denominator.get() == 1,
+            Repr::Big(big) => big.is_int(),
+        }
+    }
+
+    /// The absolute value.
+    #[must_use]
+    pub fn abs(&self) -> Self {
+        if self.is_negative() { -self } else { self.clone() }
+    }
+
+    /// A float within two units in the last place; infinite or 0 outside the range of floats.
+    pub fn to_f64(&self) -> f64 {
+        match &self.0 {
+            Repr::Small(numerator, denominator) => *numerator as f64 / denominator.get() as f64,
+            Repr::Big(big) => big.to_f64().value(),
+        }
+    }
+
+    /// The bits of the numerator and the denominator together: a measure of how long the number is.
+    pub fn bits(&self) -> usize {
+        match &self.0 {
+            Repr::Small(n, d) => n.unsigned_abs().bit_len() + d.get().bit_len(),
+            Repr::Big(big) => big.numerator().unsigned_abs().bit_len() + big.denominator().bit_len(),
+        }
+    }
+
+    /// About how much memory this number takes.
+    pub fn footprint(&self) -> usize {
+        match &self.0 {
+            Repr::Small(..) => size_of::<Self>(),
+            Repr::Big(_) => size_of::<Self>() + size_of::<RBig>() + self.bits() / 8,
+        }
+    }
+
+    pub(crate) fn from_parts(numerator: IBig, denominator: UBig) -> Self {
+        Self::from_big(RBig::from_parts(numerator, denominator))
+    }
+
+    pub(crate) fn numerator(&self) -> IBig {
+        match &self.0 {
+            Repr::Small(numerator, _) => (*numerator).into(),
+            Repr::Big(big) => big.numerator().clone(),
+        }
+    }
+
+    pub(crate) fn denominator(&self) -> UBig {
+        match &self.0 {
+            Repr::Small(_, denominator) => denominator.get().into(),
+            Repr::Big(big) => big.denominator().clone(),
+        }
+    }
+
+    /// The least positive integer that makes all of `numbers` whole.
+    pub(crate) fn common_denominator<'a>(numbers: impl IntoIterator<Item = &'a Self>) -> UBig {
+        let mut common = UBig::ONE;
+        for number in numbers.into_iter().filter(|number| !number.is_integer()) {
+            let denominator = number.denominator();
+            let remainder = &common % &denominator;
+            if !remainder.is_zero() {
+                common *= &denominator / remainder.gcd(&denominator);
+            }
+        }
+        common
+    }
+
+    /// `self * scale`, where `scale` is a multiple of the denominator.
+    pub(crate) fn times(&self, scale: &UBig) -> IBig {
+        if scale.is_one() { self.numerator() } else { self.numerator() * (scale / self.denominator()) }
+    }
+
+    /// `self / unit` as a float, also where either lies outside the range of floats.
+    pub(crate) fn in_units_of(&self, unit: &Self) -> f64 {
+        let (size, unit_size) = (self.to_f64(), unit.to_f64());
+        if size.is_normal() && unit_size.is_normal() { size / unit_size } else { (self / unit).to_f64() }
+    }
+
+    fn reduced(numerator: i128, denominator: i128) -> Self {
+        assert!(denominator != 0, "division by zero");
+        let (size, below) = (numerator.unsigned_abs(), denominator.unsigned_abs());
+        let negative = (numerator < 0) != (denominator < 0);
+        let (size, below) = match (u64::try_from(size), u64::try_from(below)) {
+            _ if below == 1 => (size, 1),
+            (Ok(size), Ok(below)) => {
+                let common = size.gcd(below);
+                ((size / common).into(), (below / common).into())
+            }
+            _ => {
+                let common = size.gcd(below);
+                (size / common, below / common)
+            }
+        };
+        let numerator = if negative { -(size as i128) } else { size as i128 };
+        Self::small(numerator.try_into().ok(), below.try_into().ok())
+            .unwrap_or_else(|| Self(Repr::Big(Box::new(RBig::from_parts(numerator.into(), below.into())))))
+    }
+
+    fn small(numerator: Option<i64>, denominator: Option<i64>) -> Option<Self> {
+        Some(Self(Repr::Small(numerator?, NonZeroU64::new(denominator?.unsigned_abs())?)))
+    }
+
+    fn from_big(big: RBig) -> Self {
+        Self::small(big.numerator().try_into().ok(), big.denominator().try_into().ok())
+            .unwrap_or_else(|| Self(Repr::Big(Box::new(big))))
+    }
+
+    fn big(&self) -> Cow<'_, RBig> {
+        match &self.0 {
+            Repr::Small(..) => Cow::Owned(RBig::from_parts(self.numerator(), self.denominator())),
+            Repr::Big(big) => Cow::Borrowed(big),
+        }
+    }
+
+    /// `[a, b, c, d]` for a/b and c/d, if both are small.
+    fn words(&self, other: &Self) -> Option<[i128; 4]> {
+        match (&self.0, &other.0) {
+            (&Repr::Small(a, b), &Repr::Small(c, d)) => {
+                Some([a, b.get() as i64, c, d.get() as i64].map(i128::from))
+            }
+            _ => None,
+        }
+    }
+}
+
+macro_rules! operator {
+    ($name:ident, $method:ident, |$a:ident, $b:ident, $c:ident, $d:ident| $above:expr, $below:expr) => {
+        impl $name<&Rational> for &Rational {
+            type Output = Rational;
+
+            fn $method(self, other: &Rational) -> Rational {
+                match self.words(other) {
+                    Some([$a, $b, $c, $d]) => Rational::reduced($above, $below),
+                    None => Rational::from_big($name::$method(&*self.big(), &*other.big())),
+                }
+            }
+        }
+
+        impl $name<&Rational> for Rational {
+            type Output = Rational;
+
+            fn $method(self, other: &Rational) -> Rational {
+                $name::$method(&self, other)
+            }
+        }
+
+        impl $name<Rational> for Rational {
+            type Output = Rational;
+
+            fn $method(self, other: Rational) -> Rational {
+                $name::$method(&self, &other)
+            }
+        }
+    };
+}
+
+operator!(Add, add, |a, b, c, d| a * d + c * b, b * d);
+operator!(Sub, sub, |a, b, c, d| a * d - c * b, b * d);
+operator!(Mul, mul, |a, b, c, d| a * c, b * d);
+operator!(Div, div, |a, b, c, d| a * d, b * c);
+
+impl Neg for &Rational {
+    type Output = Rational;
+
+    fn neg(self) -> Rational {
+        match self.0 {
+            Repr::Small(n, d) if n != i64::MIN => Rational(Repr::Small(-n, d)),
+            _ => Rational::from_big(-self.big().into_owned()),
+        }
+    }
+}
+
+impl Neg for Rational {
+    type Output = Rational;
+
+    fn neg(self) -> Rational {
+        -&self
+    }
+}
+
+impl Sum for Rational {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, |sum, term| sum + term)
+    }
+}
+
+impl<'a> Sum<&'a Rational> for Rational {
+    fn sum<I: Iterator<Item = &'a Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, |sum, term| sum + term)
+    }
+}
+
+impl Ord for Rational {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match self.words(other) {
+            Some([a, b, c, d]) => (a * d).cmp(&(c * b)),
+            None => (self.numerator() * other.denominator()).cmp(&(other.numerator() * self.denominator())),
+        }
+    }
+}
+
+impl PartialOrd for Rational {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<i64> for Rational {
+    fn from(integer: i64) -> Self {
+        Self(Repr::Small(integer, NonZeroU64::MIN))
+    }
+}
+
+/// Writes `-7/12`, or `3` for an integer.
+impl fmt::Display for Rational {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::Small(numerator, denominator) if denominator.get() == 1 => write!(f, "{numerator}"),
+            Repr::Small(numerator, denominator) => write!(f, "{numerator}/{denominator}"),
+            Repr::Big(big) => write!(f, "{big}"),
+        }
+    }
+}
+
+impl fmt::Debug for Rational {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Numbers on both sides of the boundary between the two representations.
+    fn edge_numbers() -> Vec<RBig> {
+        let limit = i128::from(i64::MAX);
+        let sizes = [1, 2, 6, 1 << 32, limit - 1, limit, limit + 1, limit + 2, limit * 6];
+        let mut numbers = vec![RBig::ZERO];
+        for above in sizes {
+            for below in sizes {
+                let number = RBig::from_parts_signed(above.into(), below.into());
+                numbers.extend([-number.clone(), number]);
+            }
+        }
+        numbers
+    }
+
+    #[test]
+    fn word_arithmetic_agrees_with_big_arithmetic() {
+        let ours = |big: &RBig| Rational::from_big(big.clone());
+        let numbers = edge_numbers();
+        for a in &numbers {
+            assert_eq!(-ours(a), ours(&-a.clone()));
+            for b in &numbers {
+                assert_eq!(ours(a) + ours(b), ours(&(a + b)));
+                assert_eq!(ours(a) - ours(b), ours(&(a - b)));
+                assert_eq!(ours(a) * ours(b), ours(&(a * b)));
+                assert_eq!(ours(a).cmp(&ours(b)), a.cmp(b));
+                if !b.is_zero() {
+                    assert_eq!(ours(a) / ours(b), ours(&(a / b)));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_table_of_rationals_takes_two_words_an_entry() {
+        assert_eq!(size_of::<Rational>(), 16);
+    }
+}

@@ -1,0 +1,124 @@
+//! The structure of a report.
+
+use crate::{Bars, Plot, Text};
+
+/// A title, the result in a sentence or two, and the steps that lead to it.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(crate) title: Text,
+    pub(crate) headline: Text,
+    pub(crate) sections: Vec<Section>,
+}
+
+impl Report {
+    /// A report with no sections yet.
+    pub fn new(title: impl Into<Text>, headline: Text) -> Self {
+        Self { title: title.into(), headline, sections: Vec::new() }
+    }
+
+    /// Adds a section, and returns it to be filled.
+    pub fn section(&mut self, heading: impl Into<Text>) -> &mut Section {
+        self.sections.push_mut(Section { heading: heading.into(), blocks: Vec::new() })
+    }
+}
+
+/// One step of a report.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub(crate) heading: Text,
+    pub(crate) blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Block {
+    Paragraph(Text),
+    Formula(Text),
+    List(Vec<Text>),
+    Table(Table),
+    Bars(Bars),
+    Plot(Plot),
+}
+
+impl Section {
+    /// Adds a paragraph.
+    pub fn paragraph(&mut self, text: Text) -> &mut Self {
+        self.add(Block::Paragraph(text))
+    }
+
+    /// Adds a formula on a line of its own.
+    pub fn formula(&mut self, text: Text) -> &mut Self {
+        self.add(Block::Formula(text))
+    }
+
+    /// Adds a bulleted list, unless it is empty.
+    pub fn list(&mut self, items: impl IntoIterator<Item = Text>) -> &mut Self {
+        let items: Vec<Text> = items.into_iter().collect();
+        if items.is_empty() { self } else { self.add(Block::List(items)) }
+    }
+
+    /// Adds a table.
+    pub fn table(&mut self, table: Table) -> &mut Self {
+        self.add(Block::Table(table))
+    }
+
+    /// Adds a bar chart.
+    pub fn bars(&mut self, bars: Bars) -> &mut Self {
+        self.add(Block::Bars(bars))
+    }
+
+    /// Adds a plot.
+    pub fn plot(&mut self, plot: Plot) -> &mut Self {
+        self.add(Block::Plot(plot))
+    }
+
+    fn add(&mut self, block: Block) -> &mut Self {
+        self.blocks.push(block);
+        self
+    }
+}
+
+/// A table whose first row and first column are headings.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// The header first; all of one length.
+    pub(crate) rows: Vec<Vec<Text>>,
+    pub(crate) has_margins: bool,
+}
+
+impl Table {
+    /// A table with this header and no rows yet.
+    pub fn new(header: impl IntoIterator<Item = Text>) -> Self {
+        Self { rows: vec![header.into_iter().collect()], has_margins: false }
+    }
+
+    /// Adds a row, padded or cut to the length of the header.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Text>) {
+        let cells = cells.into_iter().chain(std::iter::repeat_with(Text::default));
+        self.rows.push(cells.take(self.columns()).collect());
+    }
+
+    /// Rules off the last row and the last column, which summarise the rest.
+    #[must_use]
+    pub fn with_margins(self) -> Self {
+        Self { has_margins: true, ..self }
+    }
+
+    pub(crate) fn columns(&self) -> usize {
+        self.rows[0].len()
+    }
+
+    pub(crate) fn is_margin_row(&self, i: usize) -> bool {
+        self.has_margins && i + 1 == self.rows.len()
+    }
+
+    pub(crate) fn is_margin_column(&self, j: usize) -> bool {
+        self.has_margins && j + 1 == self.columns()
+    }
+
+    /// Whether cell `(i, j)` needs room for a sign that it lacks, to line up with the rest of its column.
+    pub(crate) fn lacks_mark(&self, i: usize, j: usize) -> bool {
+        j > 0
+            && self.rows[i][j].final_mark().is_none()
+            && self.rows.iter().any(|row| row[j].final_mark().is_some())
+    }
+}

@@ -1,0 +1,59 @@
+//! A plot in characters, for terminals and for Markdown.
+
+use super::{Plot, Point, Stroke};
+
+const COLUMNS: usize = 57;
+const ROWS: usize = 15;
+
+impl Plot {
+    pub(crate) fn characters(&self) -> Vec<String> {
+        let across = |x: f64| self.x.share(x) * (COLUMNS - 1) as f64;
+        let down = |&(_, y): &Point| (1.0 - self.y.share(y)) * (ROWS - 1) as f64;
+        let mut canvas = [[' '; COLUMNS]; ROWS];
+        let mut put = |point: Point, sign: char| {
+            canvas[down(&point).round() as usize][across(point.0).round() as usize] = sign;
+        };
+        for (stroke, sign) in [(Stroke::Thin, '·'), (Stroke::Bold, '•')] {
+            let lines = self.lines.iter().filter(|line| line.stroke == stroke);
+            for pair in lines.flat_map(|line| line.points.windows(2)) {
+                let (from, to) = (pair[0], pair[1]);
+                let steps = (across(to.0) - across(from.0))
+                    .abs()
+                    .max((down(&to) - down(&from)).abs())
+                    .ceil()
+                    .max(1.0);
+                for share in (0..=steps as usize).map(|step| step as f64 / steps) {
+                    put((from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1)), sign);
+                }
+            }
+        }
+        self.points.iter().for_each(|(point, _)| put(*point, 'O'));
+
+        let mut labels = vec![Vec::new(); ROWS];
+        let crowded = self.lines.len() > ROWS;
+        for (line, row) in
+            self.label_heights(|end| down(end).round(), if crowded { 0.0 } else { 1.0 }, (ROWS - 1) as f64)
+        {
+            labels[row as usize].push(line.label.plain());
+        }
+        let (high, low) = (self.y.tick_label(self.y.high), self.y.tick_label(self.y.low));
+        let margin = high.len().max(low.len());
+        let mut lines = vec![self.y.title.plain()];
+        for (i, (row, labels)) in canvas.iter().zip(labels).enumerate() {
+            let tick = if i == 0 {
+                &high
+            } else if i == ROWS - 1 {
+                &low
+            } else {
+                ""
+            };
+            let line = format!("{tick:>margin$} │{} {}", String::from_iter(row), labels.join(", "));
+            lines.push(line.trim_end().to_owned());
+        }
+        let (start, end) = (self.x.tick_label(self.x.low), self.x.tick_label(self.x.high));
+        let between = COLUMNS.saturating_sub(start.len() + end.len());
+        lines.push(format!("{:margin$} └{}", "", "─".repeat(COLUMNS)));
+        lines.push(format!("{:margin$}  {start}{:^between$}{end}", "", self.x.title.plain()));
+        lines
+    }
+}

@@ -1,0 +1,93 @@
+//! Charts. Each is laid out once as a [`Drawing`], which the SVG and TikZ writers share.
+
+mod bars;
+mod characters;
+mod plot;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::Text;
+pub use bars::Bars;
+pub use plot::Plot;
+
+/// The colour of a line or a bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tone {
+    /// The colour of the text.
+    Ink,
+    /// Grey, for what is in the background.
+    Muted,
+    /// One of a cycle of distinct colours; players have them in order, from 0.
+    Series(usize),
+}
+
+/// The weight of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stroke {
+    /// A guide.
+    Dashed,
+    /// An ordinary line.
+    Thin,
+    /// The line that matters.
+    Bold,
+}
+
+/// Dark enough for text on white, and distinct under the common kinds of colour blindness.
+pub(crate) const PALETTE: [&str; 6] = ["0B62A4", "B84A00", "00795B", "9A3F82", "7A6400", "4B4FB8"];
+
+impl Tone {
+    /// The name of the colour in CSS and in LaTeX.
+    pub(crate) fn name(self) -> String {
+        match self {
+            Self::Ink => "ink".to_owned(),
+            Self::Muted => "muted".to_owned(),
+            Self::Series(index) => format!("series{}", index % PALETTE.len()),
+        }
+    }
+}
+
+pub(crate) type Point = (f64, f64);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+pub(crate) enum Shape {
+    Line(Vec<Point>, Stroke, Tone),
+    Grid(Point, Point),
+    Bar(Point, Point, Tone),
+    Dot(Point, Tone),
+    /// One line of text, centred on the point's height.
+    Label(Point, Anchor, Text, Tone),
+}
+
+/// Shapes in pixels, from the top left.
+pub(crate) struct Drawing {
+    pub(crate) height: f64,
+    pub(crate) shapes: Vec<Shape>,
+}
+
+pub(crate) const WIDTH: f64 = 640.0;
+const MAX_LABEL_COLUMNS: usize = 22;
+
+/// A generous guess at the width of `text` in pixels, since fonts are the viewer's.
+fn width(text: &Text) -> f64 {
+    7.8 * text.plain().width() as f64
+}
+
+/// `label`, cut to fit beside a chart.
+fn shortened(label: &Text) -> Text {
+    let mut plain = label.plain();
+    if plain.width() <= MAX_LABEL_COLUMNS {
+        return label.clone();
+    }
+    while plain.width() >= MAX_LABEL_COLUMNS {
+        plain.pop();
+    }
+    (plain + "…").into()
+}

@@ -1,0 +1,174 @@
+//! Lines and points over two axes.
+
+use std::ops::RangeInclusive;
+
+use super::{Anchor, Drawing, Point, Shape, Stroke, Tone, WIDTH, shortened, width};
+use crate::Text;
+
+const HEIGHT: f64 = 400.0;
+const TOP: f64 = 36.0;
+const BOTTOM: f64 = HEIGHT - 52.0;
+const LINE_HEIGHT: f64 = 15.0;
+/// Points of a line nearer than this, in pixels, cannot be told apart.
+const RESOLUTION: f64 = 0.5;
+
+/// A plot of lines, each named at its right end, and of marked points.
+#[derive(Clone, Debug)]
+pub struct Plot {
+    pub(crate) caption: Text,
+    pub(super) x: Axis,
+    pub(super) y: Axis,
+    pub(super) lines: Vec<Line>,
+    pub(super) points: Vec<(Point, Text)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Axis {
+    pub(super) title: Text,
+    pub(super) low: f64,
+    pub(super) high: f64,
+    step: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Line {
+    pub(super) points: Vec<Point>,
+    pub(super) stroke: Stroke,
+    tone: Tone,
+    pub(super) label: Text,
+}
+
+impl Axis {
+    /// Widens `range` to round numbers.
+    fn new(title: Text, range: RangeInclusive<f64>) -> Self {
+        let (low, high) = range.into_inner();
+        let (low, high) = if high > low { (low, high) } else { (low - 1.0, low + 1.0) };
+        let least_step = (high - low) / 8.0;
+        let power = 10_f64.powf(least_step.log10().floor());
+        let step = [1.0, 2.0, 5.0].into_iter().find(|m| m * power >= least_step).unwrap_or(10.0) * power;
+        // The slack keeps a bound such as 0.6, which is a hair off 3 × 0.2, from gaining a step.
+        Self {
+            title,
+            low: (low / step + 1e-9).floor() * step,
+            high: (high / step - 1e-9).ceil() * step,
+            step,
+        }
+    }
+
+    /// Where `value` lies, from 0 at the low end to 1 at the high end.
+    pub(super) fn share(&self, value: f64) -> f64 {
+        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    pub(super) fn tick_label(&self, value: f64) -> String {
+        let places = (-self.step.log10().floor()).max(0.0) as usize;
+        // Adding 0 turns −0 into 0.
+        format!("{:.places$}", (value / self.step).round() * self.step + 0.0)
+    }
+
+    fn ticks(&self) -> impl Iterator<Item = (f64, Text)> {
+        let values = (0..=((self.high - self.low) / self.step).round() as usize)
+            .map(|i| self.low + i as f64 * self.step);
+        values.map(|value| (self.share(value), self.tick_label(value).replace('-', "−").into()))
+    }
+}
+
+impl Plot {
+    /// An empty plot. Each axis has a title and the finite range that it must show.
+    pub fn new(caption: Text, x: (Text, RangeInclusive<f64>), y: (Text, RangeInclusive<f64>)) -> Self {
+        Self {
+            caption,
+            x: Axis::new(x.0, x.1),
+            y: Axis::new(y.0, y.1),
+            lines: Vec::new(),
+            points: Vec::new(),
+        }
+    }
+
+    /// Adds a line through `points`. Its label may be empty.
+    pub fn line(
+        &mut self,
+        points: impl IntoIterator<Item = (f64, f64)>,
+        stroke: Stroke,
+        tone: Tone,
+        label: Text,
+    ) {
+        self.lines.push(Line {
+            points: points.into_iter().collect(),
+            stroke,
+            tone,
+            label: shortened(&label),
+        });
+    }
+
+    /// Marks a point. Its label may be empty.
+    pub fn point(&mut self, at: (f64, f64), label: Text) {
+        self.points.push((at, label.plain().into()));
+    }
+
+    pub(crate) fn drawing(&self) -> Drawing {
+        let left = self.y.ticks().map(|(_, label)| width(&label)).fold(16.0, f64::max) + 14.0;
+        let right = WIDTH - self.lines.iter().map(|line| width(&line.label)).fold(8.0, f64::max) - 14.0;
+        let across = |share: f64| left + share * (right - left);
+        let down = |share: f64| BOTTOM - share * (BOTTOM - TOP);
+        let place = |&(x, y): &Point| (across(self.x.share(x)), down(self.y.share(y)));
+        let mut shapes = vec![
+            Shape::Label((2.0, 12.0), Anchor::Start, self.y.title.clone(), Tone::Muted),
+            Shape::Label((across(0.5), HEIGHT - 12.0), Anchor::Middle, self.x.title.clone(), Tone::Muted),
+        ];
+        for (share, label) in self.x.ticks() {
+            shapes.push(Shape::Grid((across(share), TOP), (across(share), BOTTOM)));
+            shapes.push(Shape::Label((across(share), BOTTOM + 16.0), Anchor::Middle, label, Tone::Muted));
+        }
+        for (share, label) in self.y.ticks() {
+            shapes.push(Shape::Grid((left, down(share)), (right, down(share))));
+            shapes.push(Shape::Label((left - 8.0, down(share)), Anchor::End, label, Tone::Muted));
+        }
+        for line in &self.lines {
+            shapes.push(Shape::Line(thinned(line.points.iter().map(place)), line.stroke, line.tone));
+        }
+        for (line, height) in self.label_heights(|point| place(point).1, LINE_HEIGHT, BOTTOM) {
+            shapes.push(Shape::Label((right + 8.0, height), Anchor::Start, line.label.clone(), line.tone));
+        }
+        for (point, label) in &self.points {
+            let (x, y) = place(point);
+            let half = (width(label) / 2.0).min((right - left) / 2.0);
+            let above = (x.min(right - half).max(left + half), y - 16.0);
+            shapes.extend([
+                Shape::Dot((x, y), Tone::Ink),
+                Shape::Label(above, Anchor::Middle, label.clone(), Tone::Ink),
+            ]);
+        }
+        Drawing { height: HEIGHT, shapes }
+    }
+
+    /// The labelled lines from the top, each with a height near its end and `spacing` from the others.
+    pub(super) fn label_heights(
+        &self,
+        height: impl Fn(&Point) -> f64,
+        spacing: f64,
+        bottom: f64,
+    ) -> Vec<(&Line, f64)> {
+        let labelled = self.lines.iter().filter(|line| line.label != Text::default());
+        let mut labels: Vec<_> =
+            labelled.filter_map(|line| Some((line, height(line.points.last()?)))).collect();
+        labels.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let mut floor = f64::NEG_INFINITY;
+        for (_, height) in &mut labels {
+            *height = height.max(floor);
+            floor = *height + spacing;
+        }
+        let mut ceiling = bottom;
+        for (_, height) in labels.iter_mut().rev() {
+            *height = height.min(ceiling);
+            ceiling = *height - spacing;
+        }
+        labels
+    }
+}
+
+fn thinned(points: impl Iterator<Item = Point>) -> Vec<Point> {
+    let mut points: Vec<Point> = points.collect();
+    points.dedup_by(|next, kept| (next.0 - kept.0).hypot(next.1 - kept.1) < RESOLUTION);
+    points
+}

@@ -1,0 +1,110 @@
+//! One HTML page that needs no other file and runs no script.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{subscript, svg::svg};
+use crate::document::Block;
+use crate::figure::PALETTE;
+use crate::text::Span;
+use crate::{Mark, Report, Table, Text};
+
+const STYLE: &str = include_str!("report.css");
+
+impl Report {
+    /// The report as a self-contained HTML page.
+    pub fn to_html(&self) -> String {
+        let palette: String =
+            PALETTE.iter().enumerate().map(|(i, hex)| format!("--series{i}:#{hex};")).collect();
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                    title { (self.title.plain()) }
+                    style { (PreEscaped(format!(":root{{{palette}}}\n{STYLE}"))) }
+                }
+                body {
+                    main {
+                        h1 { (inline(&self.title)) }
+                        p.headline { (inline(&self.headline)) }
+                        @for section in &self.sections {
+                            section {
+                                h2 { (inline(&section.heading)) }
+                                @for part in &section.blocks { (block(part)) }
+                            }
+                        }
+                    }
+                }
+            }
+        };
+        page.into_string() + "\n"
+    }
+}
+
+fn class(mark: Mark) -> &'static str {
+    match mark {
+        Mark::First => "first",
+        Mark::Second => "second",
+        Mark::Both => "both",
+    }
+}
+
+fn inline(text: &Text) -> Markup {
+    html! {
+        @for span in &text.0 {
+            @match span {
+                Span::Words(words) => (words),
+                Span::Variable(name) => var {
+                    @for character in name.chars() {
+                        @if let Some(letter) = subscript(character) { sub { (letter) } } @else { (character) }
+                    }
+                },
+                Span::Number(..) => span.number { (span.plain().replace('-', "−")) },
+                Span::Strong(inner) => strong { (inline(inner)) },
+                Span::Marked(mark, inner) => span.marked.(class(*mark)) { (inline(inner)) span.sign { (mark.sign()) } },
+            }
+        }
+    }
+}
+
+fn block(block: &Block) -> Markup {
+    html! {
+        @match block {
+            Block::Paragraph(text) => p { (inline(text)) },
+            Block::Formula(text) => p.formula { (inline(text)) },
+            Block::List(items) => ul { @for item in items { li { (inline(item)) } } },
+            Block::Table(cells) => div.scroll tabindex="0" { (table(cells)) },
+            Block::Bars(bars) => figure {
+                @let shares = bars.shares.iter().map(|(label, share)| label.clone().and(": ").and(share));
+                figcaption.title { (inline(&bars.title)) }
+                div.scroll tabindex="0" { (svg(&bars.drawing(), &Text::join(shares, ", "))) }
+            },
+            Block::Plot(plot) => figure {
+                div.scroll tabindex="0" { (svg(&plot.drawing(), &plot.caption)) }
+                figcaption { (inline(&plot.caption)) }
+            },
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let row = |i: usize| {
+        html! {
+            tr class=[table.is_margin_row(i).then_some("margin")] {
+                @for (j, cell) in table.rows[i].iter().enumerate() {
+                    @let classes = [table.is_margin_column(j).then_some("margin"), cell.final_mark().map(class)];
+                    @let classes = Some(classes.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|c| !c.is_empty());
+                    @let content = html! { (inline(cell)) @if table.lacks_mark(i, j) { span.sign {} } };
+                    @if (i == 0 || j == 0) && !cell.0.is_empty() {
+                        th scope=(if i == 0 { "col" } else { "row" }) class=[classes] { (content) }
+                    } @else {
+                        td class=[classes] { (content) }
+                    }
+                }
+            }
+        }
+    };
+    html! { table { thead { (row(0)) } tbody { @for i in 1..table.rows.len() { (row(i)) } } } }
+}

@@ -1,0 +1,84 @@
+//! A whole LaTeX document, for pdfLaTeX, LuaLaTeX or XeLaTeX.
+
+use std::collections::BTreeSet;
+
+use super::{latex_text::inline, tikz::tikz, wrap};
+use crate::document::Block;
+use crate::figure::PALETTE;
+use crate::{Report, Table, Text};
+
+const PREAMBLE: &str = include_str!("preamble.tex");
+
+impl Report {
+    /// The report as a LaTeX document.
+    pub fn to_latex(&self) -> String {
+        let mut parts = vec![format!(r"\section*{{{}}}", inline(&self.title)), paragraph(&self.headline)];
+        for section in &self.sections {
+            parts.push(format!(r"\subsection*{{{}}}", inline(&section.heading)));
+            parts.extend(section.blocks.iter().map(block));
+        }
+        let body = parts.join("\n\n");
+        let mut preamble = PREAMBLE.to_owned();
+        for (i, hex) in PALETTE.iter().enumerate() {
+            preamble += &format!("\\definecolor{{series{i}}}{{HTML}}{{{hex}}}\n");
+        }
+        for character in body.chars().filter(|character| !character.is_ascii()).collect::<BTreeSet<_>>() {
+            preamble += &format!("\\fallback{{{character}}}{{{:04X}}}\n", u32::from(character));
+        }
+        format!("{preamble}\\wider\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n")
+    }
+}
+
+/// TeX reads a line into a buffer of fixed size.
+fn paragraph(text: &Text) -> String {
+    wrap(&inline(text), 100, str::len).join("\n")
+}
+
+fn environment(name: &str, content: &str) -> String {
+    format!("\\begin{{{name}}}\n{content}\n\\end{{{name}}}")
+}
+
+/// Keeps a picture on one page with its words.
+fn figure(content: &str) -> String {
+    format!("\\begin{{minipage}}{{\\linewidth}}\n{content}\n\\end{{minipage}}")
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Paragraph(text) => paragraph(text),
+        Block::Formula(text) => environment("center", &paragraph(text)),
+        Block::List(items) => {
+            let items: Vec<String> = items.iter().map(|item| format!(r"\item {}", paragraph(item))).collect();
+            environment("itemize", &items.join("\n"))
+        }
+        Block::Table(cells) => environment("center", &format!(r"\fitted{{{}}}", table(cells))),
+        Block::Bars(bars) => figure(&format!(
+            "{}\\par\\smallskip\n{}",
+            inline(&bars.title.clone().strong()),
+            tikz(&bars.drawing())
+        )),
+        Block::Plot(plot) => figure(&format!(
+            "{}\\par\\smallskip\n{{\\small {}}}",
+            tikz(&plot.drawing()),
+            paragraph(&plot.caption)
+        )),
+    }
+}
+
+fn table(table: &Table) -> String {
+    let column = |j: usize| match j {
+        0 => "l|",
+        _ if table.is_margin_column(j) => "|r",
+        _ => "r",
+    };
+    let mut latex =
+        format!("\\begin{{tabular}}{{{}}}\n", (0..table.columns()).map(column).collect::<String>());
+    for (i, row) in table.rows.iter().enumerate() {
+        if i == 1 || table.is_margin_row(i) {
+            latex += "\\hline\n";
+        }
+        let cell = |(j, cell)| inline(cell) + if table.lacks_mark(i, j) { r"\sign{}" } else { "" };
+        latex += &(row.iter().enumerate().map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n");
+    }
+    latex + r"\end{tabular}"
+}

@@ -1,0 +1,111 @@
+//! Inline text as LaTeX, in which no character of a user's can be a command.
+
+use super::subscript;
+use crate::text::Span;
+use crate::{Mark, Text};
+
+const GREEK: [&str; 25] = [
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+    "varepsilon",
+    "zeta",
+    "eta",
+    "theta",
+    "iota",
+    "kappa",
+    "lambda",
+    "mu",
+    "nu",
+    "xi",
+    "mathit{o}",
+    "pi",
+    "rho",
+    "varsigma",
+    "sigma",
+    "tau",
+    "upsilon",
+    "varphi",
+    "chi",
+    "psi",
+    "omega",
+];
+
+/// The command in mathematics for a character that text fonts lack.
+fn symbol(character: char) -> Option<String> {
+    let name = match character {
+        'α'..='ω' => GREEK[character as usize - 'α' as usize],
+        '≤' => "leq",
+        '≥' => "geq",
+        '≠' => "neq",
+        '≈' => "approx",
+        '×' => "times",
+        '→' => "to",
+        '∞' => "infty",
+        '−' => return Some("-".to_owned()),
+        _ => return subscript(character).map(|letter| format!("{{}}_{letter}")),
+    };
+    Some(format!(r"\{name} "))
+}
+
+fn escape(words: &str) -> String {
+    let mut latex = String::new();
+    for character in words.chars() {
+        match character {
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => latex.extend(['\\', character]),
+            '\\' => latex.push_str(r"\textbackslash{}"),
+            '~' => latex.push_str(r"\textasciitilde{}"),
+            '^' => latex.push_str(r"\textasciicircum{}"),
+            '`' => latex.push_str(r"\textasciigrave{}"),
+            '"' => latex.push_str(r"\textquotedbl{}"),
+            '\u{a0}' => latex.push('~'),
+            // After \\ or \item a bracket or a star would be read as an option, and the rest form ligatures.
+            '[' | ']' | '*' | '<' | '>' => latex.extend(['{', character, '}']),
+            '-' | ',' | '\'' if latex.ends_with(character) => latex.extend(['{', '}', character]),
+            _ => match symbol(character) {
+                Some(symbol) => latex.push_str(&format!(r"\({}\)", symbol.trim_end())),
+                None => latex.push(character),
+            },
+        }
+    }
+    latex
+}
+
+fn variable(name: &str) -> String {
+    let letter = |character: char| match (subscript(character), symbol(character)) {
+        (Some(letter), _) => format!("_{letter}"),
+        (_, Some(symbol)) => symbol.trim_end().to_owned() + "{}",
+        _ if character == '*' => "^*".to_owned(),
+        _ if character.is_ascii_alphanumeric() => character.to_string(),
+        _ => format!(r"\mbox{{{}}}", escape(&character.to_string())),
+    };
+    format!(r"\({}\)", name.chars().map(letter).collect::<String>().replace("{}_", "_"))
+}
+
+fn number(above: &str, below: Option<&str>) -> String {
+    let (sign, size) = above.split_at(usize::from(above.starts_with('-')));
+    match (below, size.split_once('e')) {
+        (Some(below), _) => format!(r"\({sign}\frac{{{size}}}{{{below}}}\)"),
+        (None, Some((digits, power))) => format!(r"\({sign}{digits}\times10^{{{power}}}\)"),
+        (None, None) => format!(r"\({above}\)"),
+    }
+}
+
+pub(super) fn inline(text: &Text) -> String {
+    let span = |span: &Span| match span {
+        Span::Words(words) => escape(words),
+        Span::Variable(name) => variable(name),
+        Span::Number(above, below) => number(above, below.as_deref()),
+        Span::Strong(inner) => format!(r"{{\bfseries\boldmath {}}}", inline(inner)),
+        Span::Marked(mark, inner) => {
+            let (colour, sign) = match mark {
+                Mark::First => ("series0", r"\ast"),
+                Mark::Second => ("series1", r"\ast"),
+                Mark::Both => ("series2", r"\blacklozenge"),
+            };
+            format!(r"\marked{{{colour}}}{{{}}}{{{sign}}}", inline(inner))
+        }
+    };
+    text.0.iter().map(span).collect()
+}
