@@ -1,1 +1,42 @@
-//! x
+//! The command line of saddlepoint: arguments in, one call to the library, output out.
+
+mod arguments;
+mod catalogue;
+mod completions;
+mod console;
+mod output;
+mod solve;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+use console::Failure;
+
+/// Runs the command with these arguments, the program's name first, and returns its exit status:
+/// 0 answered, 2 bad input or a job refused as too large, 130 interrupted, 1 any other failure.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    match dispatch(arguments) {
+        Ok(()) => 0,
+        Err(failure) => failure.show(),
+    }
+}
+
+fn dispatch(arguments: Vec<OsString>) -> Result<(), Failure> {
+    if completions::answer(&arguments)? {
+        return Ok(());
+    }
+    if let Some(game) = arguments::help_wanted_for(&arguments) {
+        return output::print(&catalogue::page(game));
+    }
+    match Arguments::try_parse_from(arguments)?.command {
+        Command::Solve(options) => solve::run(options),
+        Command::Games { game: None } => output::print(&catalogue::list()),
+        Command::Games { game: Some(name) } => {
+            output::print(&catalogue::page(saddlepoint::find_game(&name)?))
+        }
+        Command::Completions { shell } => output::print(&completions::script(&shell)?),
+    }
+}

@@ -1,0 +1,23 @@
+"""Runs the benchmarks named on the command line, or all of them."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import zero_sum
+
+BENCHMARKS = {"random": zero_sum.random_games, "hard": zero_sum.hard_games, "small": zero_sum.small_game}
+
+
+def main() -> None:
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if not set(names) <= set(BENCHMARKS):
+        sys.exit(f"the benchmarks are: {' '.join(BENCHMARKS)}")
+    sys.set_int_max_str_digits(0)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in names:
+            BENCHMARKS[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

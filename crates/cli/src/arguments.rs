@@ -1,0 +1,119 @@
+//! The commands and their flags.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::ArgValueCompleter;
+use saddlepoint::{Bytes, Entry};
+
+use crate::{catalogue, completions};
+
+const MAX_THREADS: usize = 1024;
+
+const EXAMPLES: &str = "\
+Examples:
+  saddlepoint solve homework.csv
+  saddlepoint solve matrix payoffs='[[3,-1],[-2,1]]'
+  saddlepoint solve games.xlsx sheet=Pricing --output report.html
+  saddlepoint solve two-by-four --format latex
+  saddlepoint games matrix";
+
+/// Solve a game exactly, and see why the answer is right
+#[derive(Parser)]
+#[command(name = "saddlepoint", bin_name = "saddlepoint", version, after_help = EXAMPLES, max_term_width = 100)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Solve a game from a file, or from its name and parameters
+    #[command(after_help = EXAMPLES, after_long_help = format!("{}\n{EXAMPLES}", catalogue::reading_options()))]
+    Solve(Solve),
+    /// List the games, or show one game's parameters and examples
+    Games {
+        /// The game to show
+        #[arg(add = ArgValueCompleter::new(completions::games))]
+        game: Option<String>,
+    },
+    /// Print the script that gives a shell tab completion
+    #[command(after_help = completions::SET_UP)]
+    Completions {
+        /// The shell
+        #[arg(value_parser = ["bash", "zsh", "fish", "elvish", "powershell"])]
+        shell: String,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Solve {
+    /// A file (.csv .tsv .txt .xlsx .ods .toml .json), - for standard input, or the name of a game or an example
+    #[arg(value_name = "FILE|GAME", add = ArgValueCompleter::new(completions::subjects))]
+    pub(crate) subject: PathBuf,
+    /// The game's parameters and the reading options. They override the file
+    #[arg(value_name = "KEY=VALUE", add = ArgValueCompleter::new(completions::keys))]
+    pub(crate) parameters: Vec<String>,
+    /// The form of the output [default: by the ending of --output, or else text]
+    #[arg(long, short)]
+    pub(crate) format: Option<Format>,
+    /// Write to this file, whole or not at all, in place of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub(crate) threads: Option<NonZeroUsize>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    pub(crate) time_limit: Duration,
+    /// Refuse a job that needs more memory than this
+    #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = size)]
+    pub(crate) memory_limit: Bytes,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Html,
+    #[value(alias = "tex")]
+    Latex,
+}
+
+/// The game in `saddlepoint solve GAME --help`.
+pub(crate) fn help_wanted_for(arguments: &[OsString]) -> Option<&'static Entry> {
+    let [_, command, game, rest @ ..] = arguments else { return None };
+    let is_help = command == "solve" && rest.iter().any(|flag| flag == "--help" || flag == "-h");
+    saddlepoint::find_game(game.to_str().filter(|_| is_help)?).ok()
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MAX_THREADS);
+    count.ok_or(format!("write a whole number from 1 to {MAX_THREADS}"))
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim_end_matches('s').parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
+    let duration = seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    duration.ok_or("write a positive number of seconds, such as 60".to_owned())
+}
+
+fn size(text: &str) -> Result<Bytes, String> {
+    let lower = text.to_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
+    let base: f64 = if unit.contains('i') { 1024.0 } else { 1000.0 };
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|prefix| *prefix == unit.trim_end_matches('b').trim_end_matches('i'));
+    let bytes =
+        number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * base.powi(power as i32));
+    bytes
+        .filter(|&bytes| bytes >= 1.0)
+        .map(|bytes| Bytes(bytes as u64))
+        .ok_or("write a size such as 500MB or 8GB".to_owned())
+}

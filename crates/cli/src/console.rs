@@ -1,0 +1,151 @@
+//! Standard error: notes, progress and failures, in colour only on a terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use saddlepoint::{Error, ErrorKind, Excerpt, Progress};
+use unicode_width::UnicodeWidthStr;
+
+pub(crate) const INTERRUPTED: u8 = 130;
+const BAD_INPUT: u8 = 2;
+const FAILED: u8 = 1;
+
+const RED: Style = AnsiColor::Red.on_default().bold();
+const CYAN: Style = AnsiColor::Cyan.on_default().bold();
+
+/// Work shorter than this shows no progress.
+const QUIET_TIME: Duration = Duration::from_millis(700);
+const SPINNER_INTERVAL: Duration = Duration::from_millis(100);
+/// Where standard error is a log, it gets a line this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+pub(crate) enum Failure {
+    /// Also a request for help or for the version.
+    Usage(clap::Error),
+    Game(Error),
+    /// What was to be written, and why it could not be.
+    Output(String, io::Error),
+    /// A mistake in the flags that only shows later, and its remedy.
+    Flag(String, &'static str),
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        Self::Usage(error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Game(error)
+    }
+}
+
+/// With standard error closed there is nowhere left to complain.
+fn say(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub(crate) fn note(text: &str) {
+    say(&format!("{CYAN}note:{CYAN:#} {text}"));
+}
+
+fn complain(message: &str, excerpt: Option<&Excerpt>, remedy: Option<&str>) {
+    say(&format!("{RED}error:{RED:#} {message}"));
+    if let Some(Excerpt { line, text, span, .. }) = excerpt {
+        let (before, marks) = (text[..span.start].width(), "^".repeat(text[span.clone()].width().max(1)));
+        say(&format!(
+            "{line:>6} | {text}\n{:>width$} | {:before$}{RED}{marks}{RED:#}",
+            "",
+            "",
+            width = line.to_string().len().max(6)
+        ));
+    }
+    if let Some(remedy) = remedy {
+        say(&format!("{CYAN}help:{CYAN:#} {remedy}"));
+    }
+}
+
+impl Failure {
+    /// Tells the user, and returns the exit status.
+    pub(crate) fn show(self) -> u8 {
+        match self {
+            Self::Usage(error) => {
+                let _ = error.print();
+                if error.use_stderr() { BAD_INPUT } else { 0 }
+            }
+            Self::Game(error) => {
+                complain(
+                    &error.message(),
+                    error.place().and_then(|place| place.excerpt.as_ref()),
+                    error.remedy(),
+                );
+                match error.kind() {
+                    ErrorKind::Input | ErrorKind::TooLarge => BAD_INPUT,
+                    ErrorKind::Cancelled => INTERRUPTED,
+                    _ => FAILED,
+                }
+            }
+            Self::Output(what, error) => {
+                complain(
+                    &format!("cannot write {what}: {error}"),
+                    None,
+                    Some("check the folder, its permissions and the free space"),
+                );
+                FAILED
+            }
+            Self::Flag(message, remedy) => {
+                complain(&message, None, Some(remedy));
+                BAD_INPUT
+            }
+        }
+    }
+}
+
+/// Shows what a long solve is doing: a spinner on a terminal, and now and then a line in a log.
+#[derive(Clone)]
+pub(crate) struct ProgressDisplay(Arc<Mutex<Shown>>);
+
+struct Shown {
+    start: Instant,
+    due: Instant,
+    is_terminal: bool,
+    spinner: Option<ProgressBar>,
+}
+
+impl ProgressDisplay {
+    pub(crate) fn new() -> Self {
+        let (start, is_terminal) = (Instant::now(), io::stderr().is_terminal());
+        let due = start + if is_terminal { QUIET_TIME } else { LOG_INTERVAL };
+        Self(Arc::new(Mutex::new(Shown { start, due, is_terminal, spinner: None })))
+    }
+
+    pub(crate) fn update(&self, progress: Progress<'_>) {
+        let Ok(mut shown) = self.0.try_lock() else { return };
+        let now = Instant::now();
+        if now < shown.due {
+            return;
+        }
+        let message = format!("{}: {} ({} s)", progress.stage, progress.done, (now - shown.start).as_secs());
+        if shown.is_terminal {
+            shown.due = now + SPINNER_INTERVAL;
+            let spinner = shown.spinner.get_or_insert_with(|| {
+                ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner())
+            });
+            spinner.set_message(message + "; Ctrl-C stops");
+            spinner.tick();
+        } else {
+            shown.due = now + LOG_INTERVAL;
+            say(&message);
+        }
+    }
+
+    pub(crate) fn clear(&self) {
+        if let Some(spinner) = self.0.lock().unwrap_or_else(PoisonError::into_inner).spinner.take() {
+            spinner.finish_and_clear();
+        }
+    }
+}

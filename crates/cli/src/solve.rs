@@ -1,0 +1,110 @@
+//! `saddlepoint solve`.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::ValueEnum;
+use saddlepoint::{Context, Description, Request, Solved, Terminal};
+
+use crate::arguments::{Format, Solve};
+use crate::console::{self, Failure, ProgressDisplay};
+use crate::output::{self, Destination};
+
+pub(crate) fn run(options: Solve) -> Result<(), Failure> {
+    let display = ProgressDisplay::new();
+    let listener = display.clone();
+    let context = Context::default()
+        .with_memory_limit(options.memory_limit)
+        .with_progress(move |progress| listener.update(progress));
+    let is_working = watch_interrupts(&context);
+
+    let description = load(&options.subject, &options.parameters)?;
+    let path = options.output.as_deref().filter(|path| *path != Path::new("-"));
+    let destination = path.map(|path| Destination::new(path, description.files())).transpose()?;
+    let format = options.format.map_or_else(|| format_of(path), Ok)?;
+
+    is_working.store(true, Ordering::SeqCst);
+    let context = context.with_time_limit(options.time_limit);
+    let solved = match options
+        .threads
+        .and_then(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build().ok())
+    {
+        Some(pool) => pool.install(|| description.solve(&context)),
+        None => description.solve(&context),
+    };
+    display.clear();
+    let text = render(&solved?, format, destination.is_none());
+    match destination {
+        Some(destination) => destination.write(text.as_bytes()),
+        None => {
+            is_working.store(false, Ordering::SeqCst);
+            output::print(&text)
+        }
+    }
+}
+
+/// Ctrl-C ends the program at once, but while the returned flag is set it first asks the work to stop.
+fn watch_interrupts(context: &Context) -> Arc<AtomicBool> {
+    let is_working = Arc::new(AtomicBool::new(false));
+    let (context, flag) = (context.clone(), Arc::clone(&is_working));
+    // If a host program has a handler already, that one stays.
+    let _ = ctrlc::set_handler(move || {
+        if !flag.swap(false, Ordering::SeqCst) {
+            std::process::exit(console::INTERRUPTED.into());
+        }
+        context.cancel();
+    });
+    is_working
+}
+
+pub(crate) fn load(subject: &Path, parameters: &[String]) -> Result<Description, Failure> {
+    let name = subject.to_string_lossy();
+    let is_game = saddlepoint::find_game(&name).is_ok();
+    let request = if name == "-" {
+        Request::read("standard input", std::io::stdin().lock())?
+    } else if !subject.exists()
+        && name.split_once('=').is_some_and(|(key, _)| key.chars().all(|c| c.is_alphabetic() || c == '_'))
+    {
+        let remedy = "start with a file or a game, as in saddlepoint solve matrix payoffs='[[3,-1],[-2,1]]'";
+        return Err(Failure::Flag("no game is named before the parameters".to_owned(), remedy));
+    } else if !is_game && (subject.is_file() || name.contains(['.', '/', '\\'])) {
+        Request::path(subject)
+    } else {
+        Request::game(&name)
+    };
+    let mut notes = Vec::new();
+    let loaded = parameters.iter().fold(request.with_disk_access(), Request::argument).load(&mut notes);
+    notes.iter().for_each(|note| console::note(note));
+    Ok(loaded?)
+}
+
+fn format_of(output: Option<&Path>) -> Result<Format, Failure> {
+    let ending = output.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+    match ending.as_str() {
+        "htm" => Ok(Format::Html),
+        "pdf" | "docx" | "xlsx" | "ods" | "csv" | "png" | "svg" => Err(Failure::Flag(
+            format!("a report cannot be written as .{ending}"),
+            "use .txt, .md, .html, .tex or .json; a browser prints the HTML page to PDF",
+        )),
+        other => Ok(Format::from_str(other, true).unwrap_or(Format::Text)),
+    }
+}
+
+fn render(solved: &Solved, format: Format, is_stdout: bool) -> String {
+    match format {
+        Format::Json => solved.answer().to_json(),
+        Format::Markdown => solved.report().to_markdown(),
+        Format::Html => solved.report().to_html(),
+        Format::Latex => solved.report().to_latex(),
+        Format::Text => {
+            let mut terminal = Terminal::default();
+            terminal.colour = is_stdout && output::has_colour();
+            if let Some((width, _)) = terminal_size::terminal_size_of(std::io::stdout()).filter(|_| is_stdout)
+            {
+                terminal.columns = usize::from(width.0).clamp(40, terminal.columns);
+            }
+            solved.report().to_text(terminal)
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What a game must provide to be in the registry.
+
+use saddlepoint_math::Context;
+use saddlepoint_report::{Report, Value};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+use crate::Error;
+use crate::input::Fields;
+use crate::table::Table;
+
+/// A kind of game. The doc comments of its `Params` are its help, so they are written for users.
+pub(crate) trait Game: 'static {
+    /// The description, which must refuse unknown keys.
+    type Params: DeserializeOwned + JsonSchema;
+    /// All that the answer and the report need, the game itself included.
+    type Solution: Send + Sync + 'static;
+
+    const NAME: &str;
+    const FAMILY: &str;
+    /// At least one. The conformance test solves and renders them all.
+    const EXAMPLES: &[Example];
+
+    /// The parameters that a table stands for, if the game can be given as one.
+    fn from_table(_table: Table<'_>) -> Result<Fields, Error> {
+        let message = format!("the game `{}` cannot be read from a table", Self::NAME);
+        Err(Error::input(message, "describe it in a TOML or JSON file"))
+    }
+
+    fn solve(params: Self::Params, context: &Context) -> Result<Self::Solution, Error>;
+
+    /// The keys of the JSON answer.
+    fn answer(solution: &Self::Solution) -> Vec<(&'static str, Value)>;
+
+    fn report(solution: &Self::Solution) -> Report;
+}
+
+/// A small game that ships with saddlepoint.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Example {
+    /// Its name, which `saddlepoint solve` takes in place of a file.
+    pub name: &'static str,
+    /// What it shows, in a line.
+    pub about: &'static str,
+    /// Its parameters, as `key=value` arguments.
+    pub arguments: &'static [&'static str],
+}
+
+/// A solved game.
+pub struct Solved(Box<dyn Outputs>);
+
+trait Outputs: Send + Sync {
+    fn answer(&self) -> Value;
+    fn report(&self) -> Report;
+}
+
+struct SolutionOf<G: Game>(G::Solution);
+
+impl<G: Game> Outputs for SolutionOf<G> {
+    fn answer(&self) -> Value {
+        Value::map([("game", Value::Text(G::NAME.to_owned()))].into_iter().chain(G::answer(&self.0)))
+    }
+
+    fn report(&self) -> Report {
+        G::report(&self.0)
+    }
+}
+
+impl Solved {
+    pub(crate) fn new<G: Game>(solution: G::Solution) -> Self {
+        Self(Box::new(SolutionOf::<G>(solution)))
+    }
+
+    /// The whole answer, for programs.
+    pub fn answer(&self) -> Value {
+        self.0.answer()
+    }
+
+    /// The answer and the way to it, for people.
+    pub fn report(&self) -> Report {
+        self.0.report()
+    }
+}

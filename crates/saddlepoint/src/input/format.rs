@@ -1,0 +1,76 @@
+//! Tells a file's format from its name and its first bytes, and hands it to that format's reader.
+
+use std::path::Path;
+
+use saddlepoint_math::Bytes;
+
+use super::inline::{self, Dialect};
+use super::{Fields, Kind, ReadingOptions, Source, encoding, limits, toml};
+use crate::Error;
+use crate::table::{self, Grid};
+
+pub(super) enum Content {
+    Fields(Fields),
+    Grid(Grid),
+}
+
+pub(super) fn read(
+    name: &str,
+    bytes: Vec<u8>,
+    options: &ReadingOptions,
+    notes: &mut Vec<String>,
+) -> Result<Content, Error> {
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(limits::exceeded(Bytes(limits::FILE_BYTES as u64), "of data"));
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return table::read_workbook(name, &bytes, options, notes).map(Content::Grid);
+    }
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        let message = "this is an old .xls workbook, or one with a password";
+        return Err(Error::input(message, "save it as xlsx, ods or CSV, without a password"));
+    }
+    if options.sheet.is_some() {
+        return Err(
+            Error::input("only a workbook has sheets, and this is a text file", "leave it out").of("sheet")
+        );
+    }
+    let source = Source::file(name, encoding::decode(bytes, options.encoding.as_deref(), notes)?);
+    let text = source.text.trim();
+    if text.is_empty() {
+        return Err(Error::input(
+            "the file is empty",
+            "put a table of payoffs in it, a row a line, and save it",
+        ));
+    }
+    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if is_json_object(text) || (extension == "json" && !text.starts_with('[')) {
+        let node = inline::parse(&source, 0, Dialect::Json)?;
+        let place = node.place();
+        let Kind::Map(fields) = node.kind else {
+            let remedy = "write {\"game\": \"matrix\", \"payoffs\": [[3, -1], [-2, 1]]}";
+            return Err(Error::input("this JSON is neither a game nor a table", remedy).at(place));
+        };
+        return Ok(Content::Fields(fields));
+    }
+    if extension == "toml" || is_toml(text) {
+        return toml::parse(&source).map(Content::Fields);
+    }
+    let usual_separator = if extension == "tsv" { '\t' } else { ',' };
+    table::read_text(&source, usual_separator, options, notes).map(Content::Grid)
+}
+
+/// Mathematica's `{{1, 2}}` is a table.
+fn is_json_object(text: &str) -> bool {
+    let first = text.lines().map(str::trim).position(|line| !line.starts_with("//") && !line.is_empty());
+    let mut signs = text.lines().skip(first.unwrap_or(0)).flat_map(str::chars).filter(|c| !c.is_whitespace());
+    signs.next() == Some('{')
+        && signs.next().is_some_and(|next| matches!(next, '"' | '\'' | '}' | '/') || next.is_alphabetic())
+}
+
+fn is_toml(text: &str) -> bool {
+    let sets = |line: &str, key: &str| {
+        line.trim_start().strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with('='))
+    };
+    text.lines().any(|line| (sets(line, "game") || sets(line, "file")) && line.contains(['"', '\'']))
+}

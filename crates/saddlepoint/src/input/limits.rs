@@ -1,0 +1,22 @@
+//! What input is refused before any work is done on it. `docs/input.md` states the same figures.
+
+use crate::Error;
+
+pub(crate) const FILE_BYTES: usize = 256_000_000;
+/// The TOML parser holds some forty times the file in memory.
+pub(crate) const TOML_BYTES: usize = 32_000_000;
+pub(crate) const UNPACKED_BYTES: u64 = 512_000_000;
+pub(crate) const NUMBERS: usize = 25_000_000;
+/// Rows of a table; and lists, texts and numbers outside long lists of numbers. Each takes some hundred bytes.
+pub(crate) const VALUES: usize = 5_000_000;
+/// Of all numbers together, with exponents written out: seven bytes of `1e1000,` are a thousand digits.
+pub(crate) const DIGITS: usize = 1_000_000_000;
+pub(crate) const NESTING: usize = 64;
+
+/// `what` continues "the input has more than".
+pub(crate) fn exceeded(limit: impl std::fmt::Display, what: &str) -> Error {
+    Error::input(
+        format!("the input has more than {limit} {what}, which is the limit"),
+        "check that this is the right file, or make the game smaller",
+    )
+}

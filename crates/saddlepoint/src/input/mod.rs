@@ -1,0 +1,22 @@
+//! From files and arguments to one tree of input, and from that tree to a game's typed parameters.
+
+mod argument;
+mod deserializer;
+mod encoding;
+mod file;
+mod format;
+mod inline;
+pub(crate) mod limits;
+mod options;
+mod request;
+mod source;
+mod toml;
+mod tree;
+mod values;
+
+pub use options::reading_options;
+pub(crate) use options::{DecimalMark, ReadingOptions};
+pub use request::{Description, Request};
+pub(crate) use source::{Origin, Source};
+pub(crate) use tree::{Fields, Kind, Node, Numbers};
+pub(crate) use values::{Label, NumberTable};

@@ -1,0 +1,247 @@
+//! The loader: a game's name or a file, with `key=value` arguments, becomes a description.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use saddlepoint_math::Context;
+
+use super::argument::{Argument, typed};
+use super::file::{File, read_all};
+use super::format::{self, Content};
+use super::{Fields, Kind, Node, ReadingOptions, reading_options};
+use crate::registry::schema_of;
+use crate::table::Table;
+use crate::wording::{closest, printable, quoted};
+use crate::{Entry, Error, ErrorKind, Example, Parameter, Place, Solved, find_game, games};
+
+/// The game that a table is, unless `game=` says otherwise.
+const TABLE_GAME: &str = "matrix";
+
+/// What to solve, before anything has been read.
+#[derive(Clone, Debug)]
+pub struct Request {
+    subject: Subject,
+    arguments: Vec<String>,
+    reads_disk: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Subject {
+    Name(String),
+    Path(PathBuf),
+    Bytes(String, Vec<u8>),
+}
+
+/// A game and its parameters, as they were given.
+#[derive(Clone, Debug)]
+pub struct Description {
+    game: &'static Entry,
+    parameters: Node,
+    /// The file that errors are about, if they are about no place in it.
+    file: Option<Place>,
+    paths: Vec<PathBuf>,
+}
+
+impl Description {
+    /// The kind of game.
+    pub fn game(&self) -> &'static Entry {
+        self.game
+    }
+
+    /// The files on disk that it was read from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// Checks the parameters, and solves the game within the budget of `context`.
+    pub fn solve(&self, context: &Context) -> Result<Solved, Error> {
+        (self.game.solve)(&self.parameters, context).map_err(|error| self.locate(error))
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        let is_input = error.kind() == ErrorKind::Input;
+        self.parameters.locate(error).at(self.file.clone().filter(|_| is_input))
+    }
+}
+
+impl Request {
+    /// A registered game, or one of their examples, by name.
+    pub fn game(name: &str) -> Self {
+        Self { subject: Subject::Name(name.to_owned()), arguments: Vec::new(), reads_disk: false }
+    }
+
+    /// A file that is already in memory. Its `name` tells its format, and appears in messages.
+    pub fn bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { subject: Subject::Bytes(name.to_owned(), bytes.into()), ..Self::game("") }
+    }
+
+    /// All that `reader` gives, up to the limit on a file's size.
+    pub fn read(name: &str, reader: impl Read) -> Result<Self, Error> {
+        Ok(Self::bytes(name, read_all(name, reader, 0)?))
+    }
+
+    /// A file on disk, which may name another with `file=`.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        Self { subject: Subject::Path(path.into()), ..Self::game("").with_disk_access() }
+    }
+
+    /// Adds a `key=value` argument, which overrides the file and any earlier argument.
+    #[must_use]
+    pub fn argument(mut self, argument: impl Into<String>) -> Self {
+        self.arguments.push(argument.into());
+        self
+    }
+
+    /// Lets `file=` name a file on disk. Leave this off for requests from other people.
+    #[must_use]
+    pub fn with_disk_access(self) -> Self {
+        Self { reads_disk: true, ..self }
+    }
+
+    /// Reads everything. Whatever had to be guessed is added to `notes`, also if there is an error.
+    pub fn load(self, notes: &mut Vec<String>) -> Result<Description, Error> {
+        let (mut game, mut arguments, mut file) = (None, self.arguments, None);
+        let mut paths = Vec::new();
+        match self.subject {
+            Subject::Name(name) => {
+                let (entry, example) = named(&name)?;
+                game = Some(entry);
+                arguments.splice(
+                    0..0,
+                    example.iter().flat_map(|e| e.arguments).map(|&argument| argument.to_owned()),
+                );
+            }
+            Subject::Path(path) => file = Some(File::open(paths.push_mut(path))?),
+            Subject::Bytes(name, bytes) => file = Some(File { name, bytes, folder: PathBuf::new() }),
+        }
+        let arguments = arguments.into_iter().map(Argument::new).collect::<Result<Vec<_>, _>>()?;
+        let mut loader =
+            Loader { reads_disk: self.reads_disk, game, options: Fields::default(), paths, notes };
+        let mut given = typed(&arguments, &schema_of::<ReadingOptions>(), is_loader_key)?;
+        loader.choose_game(&mut given)?;
+        loader.options = given;
+        let file = match (file, loader.named_file(Path::new(""))?) {
+            (Some(_), Some(_)) => {
+                return Err(Error::input("two files are given", "name the file once").of("file"));
+            }
+            (first, second) => first.or(second),
+        };
+        let place = file.as_ref().map(|file| Place::file(&file.name));
+        let mut fields = match file {
+            Some(file) => loader.read(file, true)?,
+            None => loader.without_table()?,
+        };
+        let Some(game) = loader.game else {
+            let remedy = "add game = \"matrix\" (in JSON, \"game\": \"matrix\"), or another name from `saddlepoint games`";
+            return Err(Error::input("`game` is missing", remedy).at(place));
+        };
+        fields.override_with(typed(&arguments, &game.schema(), |key| !is_loader_key(key))?);
+        let parameters = Node::from(Kind::Map(fields));
+        parameters.check_digits().map_err(|error| error.at(place.clone()))?;
+        Ok(Description { game, parameters, file: place, paths: loader.paths })
+    }
+}
+
+fn named(name: &str) -> Result<(&'static Entry, Option<&'static Example>), Error> {
+    let examples =
+        || games().iter().flat_map(|game| game.examples().iter().map(move |example| (game, example)));
+    if let Some((game, example)) = examples().find(|(_, example)| example.name == name) {
+        return Ok((game, Some(example)));
+    }
+    find_game(name).map(|game| (game, None)).map_err(|_| {
+        let names = games().iter().map(Entry::name).chain(examples().map(|(_, example)| example.name));
+        let remedy = match closest(name, names) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`saddlepoint games` lists the games and their examples".to_owned(),
+        };
+        Error::input(format!("there is no game, example or file called {}", quoted(name)), remedy)
+    })
+}
+
+fn is_loader_key(key: &str) -> bool {
+    static OPTIONS: LazyLock<Vec<Parameter>> = LazyLock::new(reading_options);
+    key == "game" || OPTIONS.iter().any(|option| option.name == key)
+}
+
+struct Loader<'a> {
+    reads_disk: bool,
+    game: Option<&'static Entry>,
+    options: Fields,
+    paths: Vec<PathBuf>,
+    notes: &'a mut Vec<String>,
+}
+
+impl Loader<'_> {
+    fn options(&self) -> Result<ReadingOptions, Error> {
+        Node::from(Kind::Map(self.options.clone())).read()
+    }
+
+    /// Takes `game` out of `fields`. The first to name a game wins, as arguments are seen first.
+    fn choose_game(&mut self, fields: &mut Fields) -> Result<(), Error> {
+        if let Some(node) = fields.take(|key| key == "game").get("game") {
+            let found = node.read::<String>().and_then(|name| find_game(&name));
+            self.game = self.game.or(Some(found.map_err(|error| error.of("game").at(node.place()))?));
+        }
+        Ok(())
+    }
+
+    /// Opens the file that the option `file` names, and uses that option up.
+    fn named_file(&mut self, folder: &Path) -> Result<Option<File>, Error> {
+        let Some(path) = self.options()?.file else { return Ok(None) };
+        let place = self.options.take(|key| key == "file").get("file").and_then(Node::place);
+        if !self.reads_disk {
+            return Err(Error::input("files on disk cannot be read here", "give the content itself")
+                .of("file")
+                .at(place));
+        }
+        File::open(self.paths.push_mut(folder.join(path))).map(Some).map_err(|error| error.at(place))
+    }
+
+    /// The parameters in `file`. Only the first file may name another.
+    fn read(&mut self, file: File, is_first: bool) -> Result<Fields, Error> {
+        let options = self.options()?;
+        let mut notes = Vec::new();
+        let content =
+            format::read(&file.name, file.bytes, &options, &mut notes).and_then(|content| match content {
+                Content::Fields(fields) => Ok((fields, false)),
+                Content::Grid(grid) => {
+                    let game = *self.game.get_or_insert(find_game(TABLE_GAME)?);
+                    (game.from_table)(Table::new(grid, &options, &mut notes)?).map(|fields| (fields, true))
+                }
+            });
+        self.notes.extend(notes.iter().map(|note| printable(&format!("{}: {note}", file.name))));
+        let whole = Place::file(&file.name);
+        let (mut fields, is_table) = content.map_err(|error| error.at(whole))?;
+        if is_table {
+            return Ok(fields);
+        }
+        self.choose_game(&mut fields)?;
+        let mut options = fields.take(is_loader_key);
+        if let Some(node) = options.get("file").filter(|_| !is_first) {
+            let error =
+                Error::input("a file that another names cannot name a third", "name the table directly");
+            return Err(error.of("file").at(node.place()));
+        }
+        options.override_with(std::mem::take(&mut self.options));
+        self.options = options;
+        let mut all = match self.named_file(&file.folder)? {
+            Some(inner) => self.read(inner, false)?,
+            None => self.without_table()?,
+        };
+        all.override_with(fields);
+        Ok(all)
+    }
+
+    /// No fields; but an option for tables that has no table is a mistake.
+    fn without_table(&self) -> Result<Fields, Error> {
+        match self.options.0.iter().find(|(key, ..)| key != "encoding") {
+            Some((key, _, node)) => {
+                let error =
+                    Error::input("this option is for reading a table, and there is none", "leave it out");
+                Err(error.of(key).at(node.place()))
+            }
+            None => Ok(Fields::default()),
+        }
+    }
+}

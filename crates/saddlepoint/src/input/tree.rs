@@ -1,0 +1,179 @@
+//! The input tree. Keys keep their order and numbers their spelling, so nothing passes through a float.
+
+use saddlepoint_math::Literal;
+
+use super::{Origin, limits};
+use crate::error::Step;
+use crate::{Error, Place};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) kind: Kind,
+    pub(crate) origin: Option<Origin>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Null,
+    Bool(bool),
+    Number(String),
+    Text(String),
+    List(Vec<Node>),
+    Numbers(Numbers),
+    Map(Fields),
+}
+
+/// A packed list of valid numbers, which takes little more room than their text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Numbers {
+    /// Each number is followed by a space.
+    text: String,
+    count: usize,
+}
+
+impl Numbers {
+    pub(crate) fn push(&mut self, literal: &str) {
+        self.text.push_str(literal);
+        self.text.push(' ');
+        self.count += 1;
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.text.split_ascii_whitespace()
+    }
+}
+
+/// The entries of a map, each with the origin of its key.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fields(pub(super) Vec<(String, Option<Origin>, Node)>);
+
+impl Fields {
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.0.iter().find(|(name, ..)| name == key).map(|(.., node)| node)
+    }
+
+    /// Adds an entry in place of any with the same key.
+    pub(crate) fn set(&mut self, key: &str, node: impl Into<Node>) {
+        self.override_with(Self(vec![(key.to_owned(), None, node.into())]));
+    }
+
+    pub(crate) fn override_with(&mut self, later: Self) {
+        let keys: std::collections::HashSet<&String> = later.0.iter().map(|(key, ..)| key).collect();
+        self.0.retain(|(key, ..)| !keys.contains(key));
+        self.0.extend(later.0);
+    }
+
+    /// Moves out the entries whose keys are `wanted`.
+    pub(super) fn take(&mut self, wanted: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.extract_if(.., |(key, ..)| wanted(key)).collect())
+    }
+}
+
+impl From<Kind> for Node {
+    fn from(kind: Kind) -> Self {
+        Self { kind, origin: None }
+    }
+}
+
+impl Node {
+    pub(crate) fn new(kind: Kind, origin: Origin) -> Self {
+        Self { kind, origin: Some(origin) }
+    }
+
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.origin.as_ref().map(Origin::place)
+    }
+
+    /// Gives `error` the place of the deepest node on its path that has one.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        let mut node = self;
+        let mut origin = None;
+        for step in error.path() {
+            let next = match (step, &node.kind) {
+                (Step::Key(key), Kind::Map(fields)) => fields.get(key),
+                (Step::Index(i) | Step::Quiet(i), Kind::List(items)) => items.get(*i),
+                _ => None,
+            };
+            let Some(next) = next else { break };
+            node = next;
+            origin = node.origin.as_ref().or(origin);
+        }
+        error.at(origin.map(Origin::place))
+    }
+
+    /// Refuses a tree whose numbers would fill the memory once their exponents are written out.
+    pub(super) fn check_digits(&self) -> Result<(), Error> {
+        if self.exponent_digits() > limits::DIGITS {
+            return Err(limits::exceeded(limits::DIGITS, "digits once its exponents are written out"));
+        }
+        Ok(())
+    }
+
+    fn exponent_digits(&self) -> usize {
+        let digits = |text: &str| Literal::new(text).map_or(0, |literal| literal.digits());
+        match &self.kind {
+            Kind::Number(text) | Kind::Text(text) => digits(text),
+            Kind::Numbers(numbers) if numbers.text.contains('e') || numbers.text.contains('E') => {
+                numbers.iter().map(digits).sum()
+            }
+            Kind::List(items) => items.iter().map(Self::exponent_digits).sum(),
+            Kind::Map(fields) => fields.0.iter().map(|(.., node)| node.exponent_digits()).sum(),
+            _ => 0,
+        }
+    }
+}
+
+/// Builds a list, and packs it once it proves to be a long run of numbers.
+#[derive(Default)]
+pub(super) struct ListBuilder {
+    items: Vec<Node>,
+    packed: Option<Numbers>,
+}
+
+impl ListBuilder {
+    const PACK_FROM: usize = 8;
+
+    pub(super) fn is_packed(&self) -> bool {
+        self.packed.is_some()
+    }
+
+    /// Adds `text` if the list is packed and it is a number.
+    pub(super) fn pack(&mut self, text: &str) -> bool {
+        self.packed.as_mut().filter(|_| Literal::new(text).is_ok()).map(|packed| packed.push(text)).is_some()
+    }
+
+    /// Returns how many nodes the list gained.
+    pub(super) fn push(&mut self, node: Node) -> usize {
+        fn literal(node: &Node) -> Option<&str> {
+            match &node.kind {
+                Kind::Number(text) | Kind::Text(text) if Literal::new(text).is_ok() => Some(text),
+                _ => None,
+            }
+        }
+        if literal(&node).is_some_and(|text| self.pack(text)) {
+            return 0;
+        }
+        let before = self.items.len();
+        if let Some(packed) = self.packed.take() {
+            // One item past the limit is enough to have the input refused.
+            let numbers = packed.iter().take(limits::VALUES + 1);
+            self.items.extend(numbers.map(|text| Kind::Number(text.to_owned()).into()));
+        }
+        self.items.push(node);
+        let gained = self.items.len() - before;
+        if self.items.len() == Self::PACK_FROM && self.items.iter().all(|item| literal(item).is_some()) {
+            let packed = self.packed.insert(Numbers::default());
+            std::mem::take(&mut self.items).iter().filter_map(literal).for_each(|text| packed.push(text));
+        }
+        gained
+    }
+
+    pub(super) fn finish(mut self) -> Kind {
+        self.items.shrink_to_fit();
+        self.packed.map_or(Kind::List(self.items), Kind::Numbers)
+    }
+}

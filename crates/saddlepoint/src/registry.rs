@@ -1,0 +1,149 @@
+//! The list of games. Help, completions, loading and the conformance test all read it.
+
+use saddlepoint_math::Context;
+use schemars::{JsonSchema, Schema, generate::SchemaSettings};
+use serde_json::Value as Json;
+
+use crate::game::{Example, Game, Solved};
+use crate::input::{Fields, Node};
+use crate::table::Table;
+use crate::wording::{quoted, suggestion};
+use crate::{Error, strategic};
+
+static GAMES: &[Entry] = &[
+    // One line a game.
+    Entry::of::<strategic::MatrixGame>(),
+];
+
+/// Every game, by family.
+pub fn games() -> &'static [Entry] {
+    GAMES
+}
+
+/// The game called `name`. The error suggests the nearest name.
+pub fn find_game(name: &str) -> Result<&'static Entry, Error> {
+    GAMES.iter().find(|game| game.name == name).ok_or_else(|| {
+        let names: Vec<&str> = GAMES.iter().map(Entry::name).collect();
+        Error::input(format!("there is no game called {}", quoted(name)), suggestion(name, &names))
+    })
+}
+
+/// A registered game.
+#[derive(Debug)]
+pub struct Entry {
+    name: &'static str,
+    family: &'static str,
+    examples: &'static [Example],
+    schema: fn() -> Schema,
+    pub(crate) from_table: fn(Table<'_>) -> Result<Fields, Error>,
+    pub(crate) solve: fn(&Node, &Context) -> Result<Solved, Error>,
+}
+
+/// One `key=value` of a game or of the file reader.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// The key.
+    pub name: String,
+    /// The kind of value, in words, such as "list of labels".
+    pub kind: String,
+    /// What it means, and its default.
+    pub help: String,
+    /// Whether it must be given.
+    pub required: bool,
+}
+
+impl Entry {
+    const fn of<G: Game>() -> Self {
+        Self {
+            name: G::NAME,
+            family: G::FAMILY,
+            examples: G::EXAMPLES,
+            schema: schema_of::<G::Params>,
+            from_table: G::from_table,
+            solve: |description, context| G::solve(description.read()?, context).map(Solved::new::<G>),
+        }
+    }
+
+    /// The name that `game = "…"` and the command line use.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The family, such as "strategic".
+    pub fn family(&self) -> &'static str {
+        self.family
+    }
+
+    /// The games of this kind that ship with saddlepoint.
+    pub fn examples(&self) -> &'static [Example] {
+        self.examples
+    }
+
+    /// What the game is: a line of summary, and then more paragraphs.
+    pub fn about(&self) -> Vec<String> {
+        paragraphs(self.schema().as_value())
+    }
+
+    /// The parameters, in the order of the manual.
+    pub fn parameters(&self) -> Vec<Parameter> {
+        parameters(&self.schema())
+    }
+
+    pub(crate) fn schema(&self) -> Schema {
+        (self.schema)()
+    }
+}
+
+pub(crate) fn schema_of<T: JsonSchema>() -> Schema {
+    SchemaSettings::default()
+        .with(|settings| settings.inline_subschemas = true)
+        .into_generator()
+        .into_root_schema_for::<T>()
+}
+
+pub(crate) fn parameters(schema: &Schema) -> Vec<Parameter> {
+    let schema = schema.as_value();
+    let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
+    let parameter = |(name, property): (&String, &Json)| Parameter {
+        name: name.clone(),
+        kind: kind(property),
+        help: paragraphs(property).join(" "),
+        required: required.iter().any(|key| key == name),
+    };
+    schema["properties"].as_object().into_iter().flatten().map(parameter).collect()
+}
+
+/// The one JSON type that a property has when it is given, if it has only one.
+pub(crate) fn json_type(property: &Json) -> Option<&str> {
+    let types = property["type"].as_array().map_or(std::slice::from_ref(&property["type"]), Vec::as_slice);
+    let mut given = types.iter().filter_map(Json::as_str).filter(|&name| name != "null");
+    given.next().filter(|_| given.next().is_none())
+}
+
+fn paragraphs(schema: &Json) -> Vec<String> {
+    schema["description"]
+        .as_str()
+        .unwrap_or_default()
+        .split("\n\n")
+        .map(|part| part.replace('\n', " "))
+        .collect()
+}
+
+fn kind(property: &Json) -> String {
+    if let Some(title) = property["title"].as_str() {
+        return title.to_owned();
+    }
+    if let Some(choices) = property["enum"].as_array() {
+        return choices.iter().filter_map(Json::as_str).collect::<Vec<_>>().join(" | ");
+    }
+    match json_type(property) {
+        Some("array") => match kind(&property["items"]).split_once(' ') {
+            Some((noun, rest)) => format!("list of {noun}s {rest}"),
+            None => format!("list of {}s", kind(&property["items"])),
+        },
+        Some("boolean") => "true | false".to_owned(),
+        Some("string") => "text".to_owned(),
+        other => other.unwrap_or("value").to_owned(),
+    }
+}

@@ -1,0 +1,375 @@
+//! The walk-through, in a textbook's order: lower value, upper value, then saddle points or mixes.
+
+use saddlepoint_math::Rational;
+use saddlepoint_math::minimax::PureBounds;
+use saddlepoint_report::{Bars, Mark, Notation, Report, Section, Table, Text, Tone, text};
+
+use super::{ConstantSum, graphical, saddle_points};
+use crate::strategic::matrix::Bimatrix;
+
+/// With more rows or columns than this, no table is shown.
+pub(super) const TABLE_SIDE: usize = 20;
+/// How many labels a sentence lists, and how many saddle points have their inequality written out.
+const LISTED: usize = 400;
+const WORKED_SADDLE_POINTS: usize = 4;
+
+fn var(name: &str) -> Text {
+    Text::variable(name)
+}
+
+impl Bimatrix {
+    pub(super) fn player(&self, player: usize) -> Text {
+        Text::label(&self.players[player])
+    }
+
+    pub(super) fn strategy(&self, player: usize, index: usize) -> Text {
+        Text::label(&self.strategies[player][index])
+    }
+
+    pub(super) fn has_table(&self) -> bool {
+        self.payoffs.rows().max(self.payoffs.columns()) <= TABLE_SIDE
+    }
+
+    fn number(&self, number: &Rational) -> Text {
+        Text::number(number, self.notation)
+    }
+
+    fn numbers<'a>(&self, numbers: impl IntoIterator<Item = &'a Rational>) -> Text {
+        Text::join(numbers.into_iter().map(|number| self.number(number)), ", ")
+    }
+
+    fn series(&self, player: usize, indices: &[usize]) -> Text {
+        let more =
+            indices.len().checked_sub(LISTED).filter(|&more| more > 0).map(|more| text![more, " more"]);
+        Text::series(indices.iter().take(LISTED).map(|&index| self.strategy(player, index)).chain(more))
+    }
+
+    fn cell(&self, (i, j): (usize, usize)) -> Text {
+        text!["(", self.strategy(0, i), ", ", self.strategy(1, j), ")"]
+    }
+}
+
+pub(in crate::strategic) fn report(game: &Bimatrix, solution: &ConstantSum) -> Report {
+    let (m, n) = (game.payoffs.rows(), game.payoffs.columns());
+    let kind = if game.sum.is_zero() { "Zero-sum" } else { "Constant-sum" };
+    let mut report = Report::new(format!("{kind} game, {m} × {n}"), headline(game, solution));
+    introduce(report.section("The game"), game, solution.bounds.as_ref());
+    match &solution.bounds {
+        Some(bounds) => {
+            bound(&mut report, game, bounds, 0);
+            bound(&mut report, game, bounds, 1);
+            if bounds.lower == bounds.upper {
+                saddles(report.section(text![var("α"), " = ", var("β"), ": a saddle point"]), game, bounds);
+            } else {
+                let section = report.section(text![var("α"), " < ", var("β"), ": no saddle point"]);
+                section.paragraph(text![
+                    "No cell is both the least of its row and the greatest of its column, so in every cell one player ",
+                    "would gain by moving. Each must mix: choose at random, with these optimal probabilities.",
+                ]);
+                mixes(section, game, solution);
+            }
+        }
+        None => mixes(report.section("Optimal strategies"), game, solution),
+    }
+    graphical::add(&mut report, game, &solution.optimum);
+    if support(solution.mixes()[0]).len() + support(solution.mixes()[1]).len() > 2 || !game.has_table() {
+        proof(report.section("The value"), game, solution);
+    }
+    report
+}
+
+fn support(mix: &[Rational]) -> Vec<usize> {
+    (0..mix.len()).filter(|&i| !mix[i].is_zero()).collect()
+}
+
+fn headline(game: &Bimatrix, solution: &ConstantSum) -> Text {
+    let value =
+        text!["The value of the game is ", Text::with_decimal(&solution.optimum.value).strong(), ". "];
+    let play = |player: usize| {
+        let mix = solution.mixes()[player];
+        let how = match &support(mix)[..] {
+            [only] => text![" plays ", game.strategy(player, *only)],
+            used if used.len() <= 4 && mix.iter().all(Text::is_exact) => {
+                text![
+                    " mixes ",
+                    Text::series(used.iter().map(|&i| text![game.strategy(player, i), " (", &mix[i], ")"]))
+                ]
+            }
+            used => text![" mixes ", used.len(), " of ", mix.len(), [" rows", " columns"][player]],
+        };
+        text![game.player(player), how]
+    };
+    let saddles = solution.bounds.as_ref().map(|bounds| (bounds, saddle_points(bounds).count()));
+    match saddles {
+        Some((bounds, 1)) => {
+            text![value, "It has a saddle point at ", game.cell((bounds.maximin[0], bounds.minimax[0])), "."]
+        }
+        Some((_, 0)) => text![value, "There is no saddle point: ", play(0), "; ", play(1), "."],
+        Some((_, count)) => text![value, "It has ", count, " saddle points."],
+        None => text![value, play(0), "; ", play(1), "."],
+    }
+}
+
+fn introduce(section: &mut Section, game: &Bimatrix, bounds: Option<&PureBounds>) {
+    let (a, b) = (game.player(0), game.player(1));
+    let rest = match game.sum.is_zero() {
+        true => text![" wins and ", &b, " loses."],
+        false => {
+            text![" gets. ", &b, " gets the rest of ", game.number(&game.sum), ", and so wants it small."]
+        }
+    };
+    section.paragraph(text![
+        &a,
+        " picks a row and ",
+        &b,
+        " picks a column, at the same time. The cell is what ",
+        &a,
+        rest
+    ]);
+    match bounds {
+        Some(bounds) if game.has_table() => {
+            let saddle = text![Text::default().marked(Mark::Both), " saddle point; "];
+            section.table(annotated(game, bounds)).paragraph(text![
+                if bounds.lower == bounds.upper { saddle } else { Text::default() },
+                Text::default().marked(Mark::First),
+                " in the last column: maximin row; ",
+                Text::default().marked(Mark::Second),
+                " in the last row: minimax column.",
+            ]);
+        }
+        None if !game.has_table()
+            && game.payoffs.rows() + game.payoffs.columns()
+                > crate::strategic::matrix::WALKTHROUGH_STRATEGIES =>
+        {
+            section.paragraph(text![
+                "Off because of the game's size: walkthrough. Add walkthrough=true to run it."
+            ]);
+        }
+        _ => {}
+    }
+}
+
+/// The payoffs, with the row minima and column maxima in the margins.
+fn annotated(game: &Bimatrix, bounds: &PureBounds) -> Table {
+    let (m, n) = (game.payoffs.rows(), game.payoffs.columns());
+    let columns = (0..n).map(|j| game.strategy(1, j));
+    let mut table =
+        Table::new([Text::default()].into_iter().chain(columns).chain([text!["row min ", var("αᵢ")]]));
+    for i in 0..m {
+        let is_saddle = |j: usize| saddle_points(bounds).any(|point| point == (i, j));
+        let cells =
+            (0..n).map(|j| game.number(&game.payoffs[(i, j)]).marked(is_saddle(j).then_some(Mark::Both)));
+        let minimum =
+            game.number(&bounds.row_minima[i]).marked(bounds.maximin.contains(&i).then_some(Mark::First));
+        table.row([game.strategy(0, i)].into_iter().chain(cells).chain([minimum]));
+    }
+    let maxima = (0..n).map(|j| {
+        game.number(&bounds.column_maxima[j]).marked(bounds.minimax.contains(&j).then_some(Mark::Second))
+    });
+    let corner = text![
+        var("α"),
+        Text::equals(&bounds.lower, game.notation),
+        ", ",
+        var("β"),
+        Text::equals(&bounds.upper, game.notation)
+    ];
+    table.row([text!["col max ", var("βⱼ")]].into_iter().chain(maxima).chain([corner]));
+    table.with_margins()
+}
+
+/// The lower value, for player 0, or the upper value.
+fn bound(report: &mut Report, game: &Bimatrix, bounds: &PureBounds, player: usize) {
+    let (side, symbol, each, best, name) =
+        [("Lower", "α", "αᵢ", "max", "maximin"), ("Upper", "β", "βⱼ", "min", "minimax")][player];
+    let (value, extremes, attained) = [
+        (&bounds.lower, &bounds.row_minima, &bounds.maximin),
+        (&bounds.upper, &bounds.column_maxima, &bounds.minimax),
+    ][player];
+    let names = format!("{0} value ({0} price)", side.to_lowercase());
+    let reason = match player {
+        0 => text![
+            "A row guarantees ",
+            game.player(0),
+            " its least entry, the row minimum ",
+            var(each),
+            ". The greatest of these is the "
+        ],
+        _ => text![
+            "A column holds ",
+            game.player(0),
+            " to its greatest entry, the column maximum ",
+            var(each),
+            ". The least of these is the "
+        ],
+    };
+    let terms =
+        if game.has_table() { text!["(", game.numbers(extremes), ")"] } else { text![" ", var(each)] };
+    let strategies = if attained.len() == 1 { " strategy is " } else { " strategies are " };
+    report
+        .section(format!("{side} value"))
+        .paragraph(text![reason, names, " of the game:"])
+        .formula(text![var(symbol), " = ", best, terms, Text::equals(value, game.notation)])
+        .paragraph(text![
+            game.player(player),
+            "'s ",
+            name,
+            strategies,
+            game.series(player, attained).strong(),
+            "."
+        ]);
+}
+
+fn saddles(section: &mut Section, game: &Bimatrix, bounds: &PureBounds) {
+    let count = saddle_points(bounds).count();
+    let places = match count {
+        1 => text!["The saddle point is ", game.cell((bounds.maximin[0], bounds.minimax[0])).strong(), "."],
+        ..=LISTED => text![
+            "The ",
+            count,
+            " saddle points are ",
+            Text::series(saddle_points(bounds).map(|at| game.cell(at))).strong(),
+            "."
+        ],
+        _ => text!["There are ", count, " saddle points: wherever a maximin row meets a minimax column."],
+    };
+    let payoff = |row: &str, column: &str| text![var("P"), "(", var(row), ", ", var(column), ")"];
+    section
+        .paragraph(text![
+            "The lower and the upper value agree, so the value of the game is ",
+            var("v"),
+            Text::equals(&bounds.lower, game.notation),
+            ", and pure strategies are optimal. ",
+            places,
+        ])
+        .paragraph(text![
+            "The payoff at a saddle point (",
+            var("A*"),
+            ", ",
+            var("B*"),
+            ") is the greatest in its column and the least in its row:",
+        ])
+        .formula(text![payoff("Aᵢ", "B*"), " ≤ ", payoff("A*", "B*"), " ≤ ", payoff("A*", "Bⱼ")]);
+    let worked = saddle_points(bounds).take(if game.has_table() { WORKED_SADDLE_POINTS } else { 0 });
+    section.list(worked.map(|(i, j)| {
+        let (column, row) = (game.numbers(game.payoffs.column(j)), game.numbers(game.payoffs.row(i)));
+        text![
+            "At ",
+            game.cell((i, j)),
+            ": {",
+            column,
+            "} ≤ ",
+            game.number(&bounds.lower).strong(),
+            " ≤ {",
+            row,
+            "}"
+        ]
+    }));
+    section.paragraph(text![
+        "So neither player gains by leaving it alone: another row pays ",
+        game.player(0),
+        " no more, and another column costs ",
+        game.player(1),
+        " no less.",
+    ]);
+}
+
+fn mixes(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
+    for (player, mix) in solution.mixes().into_iter().enumerate() {
+        let title = text![game.player(player), "'s optimal mix"];
+        let shown = if mix.len() <= TABLE_SIDE { (0..mix.len()).collect() } else { support(mix) };
+        let rest = if shown.len() < mix.len() {
+            text![" (the other ", mix.len() - shown.len(), " get 0)"]
+        } else {
+            text![]
+        };
+        if shown.len() <= TABLE_SIDE {
+            let shares = shown.iter().map(|&i| (game.strategy(player, i), mix[i].clone()));
+            section.bars(Bars::new(text![title, rest], Tone::Series(player), shares));
+        } else {
+            let shares = shown.iter().map(|&i| text![game.strategy(player, i), ":\u{a0}", &mix[i]]);
+            section.paragraph(text![
+                title.strong(),
+                " uses ",
+                shown.len(),
+                " strategies",
+                rest,
+                ". ",
+                Text::join(shares, ", "),
+                "."
+            ]);
+        }
+    }
+}
+
+/// What each mix earns against every pure strategy, which is the proof that both are optimal.
+fn proof(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
+    let (value, [x, y]) = (&solution.optimum.value, solution.mixes());
+    let (a, b) = (game.player(0), game.player(1));
+    if game.has_table() {
+        let expected =
+            |mix: &[Rational], line: Vec<&Rational>| mix.iter().zip(line).map(|(p, payoff)| p * payoff).sum();
+        let against_columns: Vec<Rational> =
+            (0..y.len()).map(|j| expected(x, game.payoffs.column(j).collect())).collect();
+        let against_rows: Vec<Rational> =
+            (0..x.len()).map(|i| expected(y, game.payoffs.row(i).iter().collect())).collect();
+        let list = |player: usize, payoffs: &[Rational]| {
+            Text::join(
+                payoffs
+                    .iter()
+                    .enumerate()
+                    .map(|(i, payoff)| text![game.strategy(player, i), ":\u{a0}", payoff]),
+                ", ",
+            )
+        };
+        section
+            .paragraph(text![
+                "The expected payoff of each mix against every pure strategy shows that both are optimal."
+            ])
+            .list([
+                text![
+                    &a,
+                    "'s mix wins at least ",
+                    value,
+                    " whatever ",
+                    &b,
+                    " does. Against ",
+                    list(1, &against_columns),
+                    "."
+                ],
+                text![
+                    &b,
+                    "'s mix gives up at most ",
+                    value,
+                    " whatever ",
+                    &a,
+                    " does. Against ",
+                    list(0, &against_rows),
+                    "."
+                ],
+            ]);
+    } else {
+        section.paragraph(text![
+            "Exact arithmetic shows that ",
+            &a,
+            " wins at least ",
+            var("v"),
+            " against every column, and that ",
+            &b,
+            " gives up at most ",
+            var("v"),
+            " against every row.",
+        ]);
+    }
+    let is_exact = Text::is_exact(value);
+    let statement = if is_exact {
+        text![" = ", Text::with_decimal(value)]
+    } else {
+        Text::equals(value, Notation::Fraction)
+    };
+    section.formula(text![var("v"), statement].strong());
+    if !is_exact || !x.iter().chain(y).all(Text::is_exact) {
+        section.paragraph(text![
+            "A number marked ≈ is an exact fraction too long to show. The JSON answer has all its digits."
+        ]);
+    }
+}

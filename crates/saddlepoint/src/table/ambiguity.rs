@@ -1,0 +1,149 @@
+//! A first row or column of numbers may be payoffs or labels. Where both are plausible, the user is asked.
+
+use std::collections::HashSet;
+
+use super::grid::{Grid, Row};
+use super::layout::Layout;
+use crate::Error;
+use crate::input::ReadingOptions;
+use crate::wording::quoted;
+
+/// Words that head a column of labels, and that no strategy is called.
+const CORNER_WORDS: &str = "strategy strategies action actions player players row rows col column columns id index \
+    name label labels payoff payoffs unnamed no nr move moves choice level price quantity bid effort vs";
+/// Words that name strategies, and that head no column of labels.
+const STRATEGY_WORDS: &str = "left right top bottom up down middle centre center low medium high small large first \
+    heads tails rock paper scissors north south east west one alpha red odd even";
+/// pandas numbers its rows and columns from 0. A run this long is unlikely to be payoffs.
+const LONG_RUN: usize = 5;
+
+pub(super) fn are_distinct<'a>(mut labels: impl Iterator<Item = &'a str>) -> bool {
+    let mut seen = HashSet::new();
+    labels.all(|label| seen.insert(label))
+}
+
+/// Whether `texts` count 0, 1, 2, … or 1, 2, 3, ….
+pub(super) fn is_counting<'a>(mut texts: impl Iterator<Item = &'a str>) -> bool {
+    let start = texts.next().and_then(|text| text.parse::<usize>().ok()).filter(|&start| start <= 1);
+    start.is_some_and(|start| texts.zip(start + 1..).all(|(text, number)| text.parse() == Ok(number)))
+}
+
+fn has_word(text: &str, list: &str) -> bool {
+    text.to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| list.split(' ').any(|known| known == word))
+}
+
+/// Whether the labels are of one make, such as `B1, B2, B3` or `L, C, R`.
+fn are_alike(labels: &[&str]) -> bool {
+    let stem = |label: &str| label.trim_end_matches(|c: char| !c.is_alphabetic()).to_owned();
+    let is_letter = |label: &&str| {
+        label.chars().count() == 1 && label.to_lowercase().eq(label) == labels[0].to_lowercase().eq(labels[0])
+    };
+    let first_word = |label: &str| label.split(' ').next().map(str::to_owned);
+    labels.iter().all(is_letter)
+        || labels.iter().all(|label| stem(label) == stem(labels[0]))
+        || labels.iter().all(|label| first_word(label) == first_word(labels[0]))
+}
+
+/// Whether steps along `line` all have one size or none, as in games such as i − j and |i − j|.
+fn is_regular(line: &[&str]) -> bool {
+    let numbers: Option<Vec<i64>> = line.iter().map(|text| text.parse().ok()).collect();
+    let steps = numbers.map(|numbers| {
+        numbers.windows(2).map(|pair| pair[0].abs_diff(pair[1])).filter(|&step| step > 0).collect()
+    });
+    steps.is_some_and(|steps: HashSet<u64>| steps.len() <= 1)
+}
+
+/// The first row or the first column of the payoffs.
+struct Line<'a> {
+    name: &'static str,
+    option: &'static str,
+    numbers: Vec<&'a str>,
+    next: Vec<&'a str>,
+    /// The labels of the lines that run beside it, its own first; empty if they have none.
+    labels: Vec<&'a str>,
+}
+
+impl Line<'_> {
+    fn may_be_labels(&self) -> bool {
+        let is_counting = self.numbers.len() > 1 && is_counting(self.numbers.iter().copied());
+        let [corner, others @ ..] = &self.labels[..] else {
+            return is_counting
+                && self.numbers[0] == "0"
+                && self.numbers.len() >= LONG_RUN
+                && !is_regular(&self.next);
+        };
+        if are_alike(&self.labels) || !are_distinct(self.numbers.iter().copied()) {
+            return false;
+        }
+        let sizes: Option<Vec<f64>> =
+            self.numbers.iter().map(|text| text.replace(',', ".").parse().ok()).collect();
+        let is_rising = self.numbers.len() > 1 && sizes.is_some_and(|sizes| sizes.is_sorted());
+        let is_corner = corner.contains(['\\', '/', '#']) || has_word(corner, CORNER_WORDS);
+        let stands_out = others.len() > 1 && !has_word(corner, STRATEGY_WORDS);
+        is_corner && !others.iter().all(|label| has_word(label, CORNER_WORDS) || label.contains('/'))
+            || stands_out
+                && (is_counting
+                    || is_rising
+                        && (are_alike(others) || others.iter().all(|label| has_word(label, STRATEGY_WORDS))))
+    }
+}
+
+pub(super) fn check(
+    grid: &Grid,
+    layout: &Layout<'_>,
+    options: &ReadingOptions,
+    notes: &mut Vec<String>,
+) -> Result<(), Error> {
+    let Layout { rows, columns, .. } = layout;
+    let across =
+        |row: &Row, shift: u32| columns.clone().map(|j| grid.text_at(row, j - shift)).collect::<Vec<_>>();
+    let down = |column: u32| rows.iter().map(|row| grid.text_at(row, column)).collect::<Vec<_>>();
+    let first_row =
+        (layout.header.is_none() && options.column_labels.is_none() && rows.len() > 1).then(|| Line {
+            name: "row",
+            option: "column_labels",
+            numbers: across(rows[0], 0),
+            next: across(rows[1], 0),
+            labels: layout.label_column.map(down).unwrap_or_default(),
+        });
+    let first_column = (layout.label_column.is_none() && options.row_labels.is_none() && columns.len() > 1)
+        .then(|| Line {
+            name: "column",
+            option: "row_labels",
+            numbers: down(columns.start),
+            next: down(columns.start + 1),
+            labels: layout.header.map(|header| across(header.row, header.shift)).unwrap_or_default(),
+        });
+    for line in first_row.into_iter().chain(first_column) {
+        let Line { name, option, numbers, .. } = &line;
+        let start = numbers[..numbers.len().min(3)].join(", ") + if numbers.len() > 3 { ", …" } else { "" };
+        if line.may_be_labels() {
+            let corner =
+                line.labels.first().map(|corner| format!(", headed {},", quoted(corner))).unwrap_or_default();
+            let message =
+                format!("the first {name} ({start}){corner} is ambiguous: it may be labels or payoffs");
+            let remedy = format!("add {option}=true if it is labels, or {option}=false if it is payoffs");
+            return Err(grid.error(rows[0], columns.start, message, remedy));
+        }
+        let is_suspect = match line.labels.first() {
+            Some(corner) => {
+                !are_alike(&line.labels)
+                    && !has_word(corner, STRATEGY_WORDS)
+                    && are_distinct(numbers.iter().copied())
+            }
+            None => {
+                numbers.len() > 1
+                    && is_counting(numbers.iter().copied())
+                    && (!is_regular(&line.next) || numbers[0] == "0" && numbers.len() > 2)
+            }
+        };
+        if is_suspect {
+            notes.push(format!(
+                "took the first {name} ({start}) for payoffs; if it is labels, add {option}=true"
+            ));
+        }
+    }
+    Ok(())
+}

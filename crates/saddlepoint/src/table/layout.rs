@@ -1,0 +1,320 @@
+//! Finds the rectangle of numbers in a grid, and its labels.
+
+use std::ops::Range;
+
+use super::grid::{Cell, Grid, Row};
+use super::margins::{self, Parts};
+use super::range::CellRange;
+use super::{ambiguity, spelling::Look};
+use crate::Error;
+use crate::input::ReadingOptions;
+use crate::wording::{count, quoted};
+
+/// A table has at most this many columns before its numbers: an index, a player's name and the labels.
+const MAX_LABEL_COLUMNS: u32 = 3;
+
+pub(super) struct Layout<'a> {
+    /// Never empty, and neither are the columns.
+    pub(super) rows: Vec<&'a Row>,
+    pub(super) columns: Range<u32>,
+    pub(super) label_column: Option<u32>,
+    pub(super) header: Option<Header<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Header<'a> {
+    pub(super) row: &'a Row,
+    /// How far left of its column each label stands: R and aligned text write no cell for the corner.
+    pub(super) shift: u32,
+    /// Whether it has no label for the first column, which must then hold labels itself.
+    skips_first: bool,
+}
+
+impl Layout<'_> {
+    /// The cells of the table, labels included.
+    pub(super) fn range(&self) -> CellRange {
+        let top = self.header.map_or(self.rows[0], |header| header.row).number;
+        let left = self.label_column.unwrap_or(self.columns.start);
+        CellRange { rows: top..=self.rows[self.rows.len() - 1].number, columns: left..=self.columns.end - 1 }
+    }
+}
+
+pub(super) fn find<'a>(
+    grid: &'a Grid,
+    options: &ReadingOptions,
+    notes: &mut Vec<String>,
+) -> Result<Layout<'a>, Error> {
+    let is_exact_range = options.range.is_some();
+    let Parts { mut above, mut body, below, end } = margins::split(grid, is_exact_range)?;
+    let left = body.iter().map(|row| grid.cells(row)[0].column).min().unwrap_or(0);
+    let numbers_from = |body: &[&Row], start: u32| match options.row_labels {
+        Some(false) => start,
+        _ => after_words(grid, body, start..end),
+    };
+
+    let mut header = None;
+    if options.column_labels != Some(false) {
+        let span = Span { grid, left, first: numbers_from(&body, left), end, options };
+        header = span.header_above(&above, &body)?;
+        if header.is_none() && body.len() > 1 {
+            let span = Span { first: numbers_from(&body[1..], left), ..span };
+            header = span.header_with_numbers(body[0], &body[1..]);
+            body.drain(..usize::from(header.is_some()));
+        }
+        if header.is_none() && options.column_labels == Some(true) {
+            let error = Error::input(
+                "no row has a label for every column, with payoffs below it",
+                "fill in the labels, or leave the option out",
+            );
+            return Err(error.of("column_labels").at(grid.origin(body[0], left).place()));
+        }
+    }
+    let mut first = numbers_from(&body, left);
+    if first == left && options.row_labels.unwrap_or(header.is_some_and(|header| header.skips_first)) {
+        first = numbers_from(&body, left + 1);
+    }
+    if first >= end {
+        return Err(grid.error(
+            body[0],
+            left,
+            "there are labels here, but no payoffs",
+            "add them, or use row_labels=false",
+        ));
+    }
+    let is_filled = |column: &u32| body.iter().all(|row| grid.cell(row, *column).is_some());
+    let label_column = (left..first)
+        .rev()
+        .take(2 * MAX_LABEL_COLUMNS as usize)
+        .find(is_filled)
+        .or((first > left).then_some(left));
+    let mut layout = Layout { rows: body, columns: first..end, label_column, header };
+
+    let remarks = remarks_end(grid, &layout);
+    if remarks > end {
+        notes.push(format!("left out the remarks from column {} on", end + 1));
+    }
+    let outer = remarks.max(end);
+    if !is_exact_range {
+        margins::drop_summaries(grid, &mut layout, notes)?;
+    }
+    check_rectangle(grid, &layout, outer)?;
+    ambiguity::check(grid, &layout, options, notes)?;
+    above.retain(|row| header.is_none_or(|header| header.row.number != row.number));
+    describe(grid, &layout, [above, below], notes);
+    Ok(layout)
+}
+
+/// The first of `columns` that is not a column of words, nor empty beside one.
+fn after_words(grid: &Grid, body: &[&Row], columns: Range<u32>) -> u32 {
+    let mut first = columns.start;
+    for column in columns.take(2 * MAX_LABEL_COLUMNS as usize) {
+        let looks = || body.iter().filter_map(|row| grid.cell(row, column)).map(|cell| cell.look);
+        let is_words = looks().any(Look::is_words) && !looks().any(Look::is_numeric);
+        if is_words
+            || (looks().next().is_none()
+                && first == column
+                && column > 0
+                && has_words(grid, body, column - 1))
+        {
+            first = column + 1;
+        } else {
+            break;
+        }
+    }
+    first
+}
+
+fn has_words(grid: &Grid, body: &[&Row], column: u32) -> bool {
+    body.iter().any(|row| grid.cell(row, column).is_some_and(|cell| cell.look.is_words()))
+}
+
+/// The columns of a table whose header is being looked for. `first` is the first that is not words.
+#[derive(Clone, Copy)]
+struct Span<'a, 'o> {
+    grid: &'a Grid,
+    left: u32,
+    first: u32,
+    end: u32,
+    options: &'o ReadingOptions,
+}
+
+impl<'a> Span<'a, '_> {
+    fn covers(self, row: &Row, columns: Range<u32>) -> bool {
+        !columns.is_empty() && self.grid.cells_in(row, &columns).len() == columns.len()
+    }
+
+    /// How `row` fits as the header of `body`, if it does.
+    fn fit(self, row: &'a Row, body: &[&Row]) -> Option<Header<'a>> {
+        let Self { grid, left, first, end, options } = self;
+        let cells = grid.cells(row);
+        let row_end = cells[cells.len() - 1].column + 1;
+        // A title in words can be any length, and only a header is as long as the table.
+        if row_end > end && (grid.separator == Some(' ') || row.is_comment || grid.has_gap(row, body[0])) {
+            return None;
+        }
+        let is_index = || {
+            options.row_labels == Some(true)
+                || body.len() > 1 && ambiguity::is_counting(body.iter().map(|row| grid.text_at(row, left)))
+        };
+        let may_skip = first == left && options.row_labels != Some(false);
+        if self.covers(row, first..end) {
+            Some(Header { row, shift: 0, skips_first: false })
+        } else if may_skip && self.covers(row, left + 1..end) && (cells.len() > 1 || is_index()) {
+            Some(Header { row, shift: 0, skips_first: true })
+        } else if row_end + 1 == end && self.covers(row, left..row_end) && grid.separator.is_some() {
+            let is_labelled = first == left + 1 || may_skip && cells.len() > 1 && is_index();
+            is_labelled.then_some(Header { row, shift: 1, skips_first: true })
+        } else {
+            None
+        }
+    }
+
+    /// The nearest row above the numbers that names every column; not a row of units, if there is another.
+    fn header_above(self, above: &[&'a Row], body: &[&Row]) -> Result<Option<Header<'a>>, Error> {
+        let grid = self.grid;
+        let fits: Vec<Header<'a>> =
+            above.iter().rev().take(4).filter_map(|row| self.fit(row, body)).collect();
+        let is_names = |header: &&Header<'_>| {
+            let labels = grid.cells_in(header.row, &(self.first.saturating_sub(header.shift)..self.end));
+            let is_unit = |cell: &Cell| grid.text(cell).starts_with(['(', '[']);
+            ambiguity::are_distinct(labels.iter().map(|cell| grid.text(cell))) && !labels.iter().all(is_unit)
+        };
+        if let Some(header) = fits.iter().find(is_names).or(fits.iter().find(|header| !header.row.is_comment))
+        {
+            return Ok(Some(*header));
+        }
+        let columns = self.first..self.end;
+        let near = above
+            .last()
+            .filter(|row| !row.is_comment && grid.separator != Some(' ') && !grid.has_gap(row, body[0]));
+        if let Some(row) =
+            near.filter(|row| grid.cells_in(row, &columns).len() > 1 && self.options.column_labels.is_none())
+            && self.header_with_numbers(body[0], &body[1..]).is_none()
+            && let Some(column) = columns.rev().find(|&column| grid.cell(row, column).is_none())
+        {
+            let remedy = "give it one, or use column_labels=false if this row is a title";
+            return Err(grid.error(row, column, "this column has no label, and others have", remedy));
+        }
+        Ok(None)
+    }
+
+    /// `row` has numbers, so it is a header only on the user's word, or under an empty corner.
+    fn header_with_numbers(self, row: &'a Row, body: &[&Row]) -> Option<Header<'a>> {
+        body.first()?;
+        let header = self.fit(row, body)?;
+        let labels = || self.grid.cells(row).iter().map(|cell| self.grid.text(cell));
+        let has_corner = self.grid.cells(row)[0].column < self.first.max(self.left + 1);
+        let is_plain = match header.shift {
+            0 => !has_corner,
+            _ => {
+                self.first > self.left && !self.grid.cells(row)[0].look.is_words()
+                    || self.grid.separator == Some(' ') && ambiguity::is_counting(labels())
+            }
+        };
+        self.options.column_labels.unwrap_or(is_plain && ambiguity::are_distinct(labels())).then_some(header)
+    }
+}
+
+/// One past the labelled columns on the right that hold only words without digits.
+fn remarks_end(grid: &Grid, layout: &Layout<'_>) -> u32 {
+    let Some(header) = layout.header.filter(|header| header.shift == 0 && layout.rows.len() > 1) else {
+        return 0;
+    };
+    let is_remarks = |column: &u32| {
+        let mut cells = layout.rows.iter().filter_map(|row| grid.cell(row, *column)).peekable();
+        let is_remark =
+            |cell: &Cell| cell.look == Look::Text && !grid.text(cell).contains(|c: char| c.is_ascii_digit());
+        grid.cell(header.row, *column).is_some() && cells.peek().is_some() && cells.all(is_remark)
+    };
+    layout.columns.end
+        + (layout.columns.end..).take(MAX_LABEL_COLUMNS as usize).take_while(is_remarks).count() as u32
+}
+
+/// Every row must have a label if any has, a cell in every column, and nothing from column `outer` on.
+fn check_rectangle(grid: &Grid, layout: &Layout<'_>, outer: u32) -> Result<(), Error> {
+    let Layout { rows, columns, .. } = layout;
+    let beyond = outer..u32::MAX;
+    let is_whole = |row: &&&Row| {
+        grid.cells_in(row, columns).len() == columns.len() && grid.cells_in(row, &beyond).is_empty()
+    };
+    for row in rows {
+        let (cells, extra) = (grid.cells_in(row, columns), grid.cells_in(row, &beyond));
+        if let Some(cell) = cells.iter().chain(extra).find(|cell| !cell.look.is_numeric()) {
+            return Err(super::numbers::not_a_number(grid, layout, row, cell));
+        }
+        if let Some(column) = layout.label_column.filter(|&column| grid.cell(row, column).is_none()) {
+            return Err(grid.error(row, column, "this row has no label, and others have", "give it one"));
+        }
+        let hole = columns
+            .clone()
+            .zip(cells)
+            .find(|(column, cell)| cell.column != *column)
+            .map(|(column, _)| column);
+        let next = columns.start + cells.len() as u32;
+        if let Some(column) = hole.or((next < columns.end && grid.is_workbook()).then_some(next)) {
+            return Err(grid.error(
+                row,
+                column,
+                "this cell is empty",
+                "write its payoff, and 0 if that is nothing",
+            ));
+        }
+        if !is_whole(&row) {
+            let found = count(cells.len() + extra.len(), "payoff");
+            let message = match rows.iter().find(is_whole) {
+                Some(whole) => format!(
+                    "row {} has {found}, but row {} has {}",
+                    row.number + 1,
+                    whole.number + 1,
+                    columns.len()
+                ),
+                None => format!("row {} has {found}, which the other rows do not match", row.number + 1),
+            };
+            let remedy =
+                "give every row a payoff in each column; or pick the table's cells, as in range=A1:D4";
+            return Err(grid.error(row, extra.first().map_or(next, |cell| cell.column), message, remedy));
+        }
+    }
+    match layout
+        .header
+        .and_then(|header| grid.cells_in(header.row, &beyond).first().map(|cell| (header.row, cell)))
+    {
+        Some((row, cell)) => {
+            let message = format!("the column {} has no payoffs", grid.quoted(cell));
+            Err(grid.error(
+                row,
+                cell.column,
+                message,
+                "fill it in, or use column_labels=false if this row is a title",
+            ))
+        }
+        None => Ok(()),
+    }
+}
+
+fn describe(grid: &Grid, layout: &Layout<'_>, around: [Vec<&Row>; 2], notes: &mut Vec<String>) {
+    for (rows, side) in around.iter().zip(["above", "below"]) {
+        if let Some(row) = rows.first() {
+            let start: Vec<&str> = grid.cells(row).iter().take(20).map(|cell| grid.text(cell)).collect();
+            let (amount, start) = (count(rows.len(), "row"), quoted(&start.join(" ")));
+            notes.push(format!("left out {amount} {side} the table, from {start}; range= picks the cells"));
+        }
+    }
+    if let Some(pair) = layout.rows.windows(2).find(|pair| grid.has_gap(pair[0], pair[1])) {
+        notes.push(format!(
+            "read on past the empty row {}, as one table; range= picks a part",
+            pair[0].number + 2
+        ));
+    }
+    let rows = layout.label_column.map(|column| format!("column {} as row labels", column + 1));
+    let columns = layout.header.map(|header| format!("row {} as column labels", header.row.number + 1));
+    let labels: Vec<String> = rows.into_iter().chain(columns).collect();
+    if !labels.is_empty() {
+        notes.push(format!(
+            "read {}×{} payoffs, with {}",
+            layout.rows.len(),
+            layout.columns.len(),
+            labels.join(" and ")
+        ));
+    }
+}

@@ -1,0 +1,144 @@
+//! Finds what parts the cells of a text table: the separator under which its lines are most like numbers.
+
+use std::sync::Arc;
+
+use super::delimited::{Fields, comment_mark, is_decoration, without_markdown};
+use super::grid::is_padding;
+use super::spelling::look;
+use crate::Error;
+use crate::input::{DecimalMark, ReadingOptions, Source};
+use crate::wording::quoted;
+
+const SAMPLE_LINES: usize = 100;
+const SAMPLE_FIELDS: usize = 40;
+const SAMPLE_LINE_BYTES: usize = 4000;
+const NAMES: [(char, &str); 5] =
+    [('\t', "tab"), (';', "semicolon"), ('|', "pipe"), (',', "comma"), (' ', "space")];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Separator {
+    Character(char),
+    /// Any run of spaces; of no-break ones too, unless they group thousands.
+    Spaces {
+        no_break: bool,
+    },
+    /// Two spaces or more, so that a label may hold one.
+    Gaps,
+}
+
+impl Separator {
+    pub(super) fn character(self) -> char {
+        match self {
+            Self::Character(character) => character,
+            Self::Spaces { .. } | Self::Gaps => ' ',
+        }
+    }
+}
+
+/// The separator of Excel's first line `sep=;`.
+pub(super) fn declared(line: &str) -> Option<char> {
+    let mut rest = line.trim_matches(['"', ' ']).strip_prefix("sep=")?.chars();
+    rest.next().filter(|_| rest.next().is_none())
+}
+
+pub(super) fn choose(
+    source: &Arc<Source>,
+    usual: char,
+    options: &ReadingOptions,
+    notes: &mut Vec<String>,
+) -> Result<Separator, Error> {
+    let lines = source
+        .text
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !is_decoration(line) && comment_mark(line).is_none());
+    let lines: Vec<&str> =
+        lines.take(SAMPLE_LINES).map(|line| &line[..line.floor_char_boundary(SAMPLE_LINE_BYTES)]).collect();
+    let given = options.separator.as_deref().map(named).transpose()?;
+    if let Some(character) = given.or(source.text.lines().next().and_then(declared)) {
+        return Ok(if character == ' ' { spaces(&lines) } else { Separator::Character(character) });
+    }
+    let mut best = (0.0, Separator::Character(usual));
+    for (character, _) in NAMES {
+        let separator = if character == ' ' { spaces(&lines) } else { Separator::Character(character) };
+        // With decimal commas, a comma can part cells only if they are in quotes.
+        let is_decimal =
+            character == ',' && options.decimal == Some(DecimalMark::Comma) && !source.text.contains('"');
+        let score: f64 = lines.iter().map(|line| score(line, separator)).sum();
+        if is_decimal && best.1 == separator {
+            best.1 = Separator::Character(';');
+        } else if score > best.0 && !is_decimal {
+            best = (score, separator);
+        }
+    }
+    let name = NAMES.iter().find(|(character, _)| *character == best.1.character() && *character != usual);
+    notes.extend(
+        name.map(|(_, name)| format!("took {name}s to part the cells; separator= names another sign")),
+    );
+    Ok(best.1)
+}
+
+fn named(name: &str) -> Result<char, Error> {
+    let known =
+        NAMES.iter().find(|(_, known)| name.trim_end_matches('s') == *known).map(|(character, _)| *character);
+    let single = name
+        .replace("\\t", "\t")
+        .parse()
+        .ok()
+        .filter(|c: &char| !c.is_alphanumeric() && !matches!(c, '"' | '\n'));
+    known.or(single).ok_or_else(|| {
+        let remedy = "write comma, semicolon, tab, space or pipe, or give one punctuation mark";
+        Error::input(format!("{} is not a separator", quoted(name)), remedy).of("separator")
+    })
+}
+
+/// For each of the first fields of `line`: its text and whether it is a number.
+fn fields(line: &str, separator: Separator) -> Vec<(String, bool)> {
+    let fields = Fields::new(line, 0, separator).take(SAMPLE_FIELDS).flatten();
+    let texts = fields.map(|(field, _)| without_markdown(field.trim_matches(is_padding)).into_owned());
+    // `5 250` is one number only where neither spaces nor commas could be what parts the cells.
+    let is_number =
+        |text: &str| look(text).is_numeric() && !(separator.character() == ',' && text.contains(' '));
+    texts.map(|text| (text.clone(), is_number(&text))).collect()
+}
+
+/// The count of numbers in `line`, marked down for anything that speaks against `separator`.
+fn score(line: &str, separator: Separator) -> f64 {
+    let fields = fields(line, separator);
+    let [(first, is_first_number), rest @ ..] = &fields[..] else { return 0.0 };
+    let is_weak = matches!(separator.character(), ',' | ' ');
+    if rest.is_empty()
+        || (is_weak && fields.iter().any(|(text, _)| text.contains(['\t', ';']) && !line.contains('"')))
+    {
+        return 0.0;
+    }
+    let numbers = fields.iter().filter(|(_, is_number)| *is_number).count() as f64;
+    let fitting = rest.iter().filter(|(text, is_number)| *is_number || text.is_empty()).count() as f64;
+    let is_garbled = !is_first_number && !first.is_empty() && !first.contains(char::is_alphabetic);
+    let hides_stronger = separator.character() == ' ' && line.contains(['\t', '|']);
+    // A line that splits at all beats one that does not, so that a fault is reported at its cell.
+    let base = if separator.character() == ' ' { 0.0 } else { 1e-3 };
+    base + numbers * fitting / rest.len() as f64 * if is_garbled || hides_stronger { 0.25 } else { 1.0 }
+}
+
+/// The way that spaces part these lines.
+fn spaces(lines: &[&str]) -> Separator {
+    let numeric: Vec<_> = lines.iter().map(|line| fields(line.trim_end(), Separator::Gaps)).collect();
+    let numeric: Vec<_> =
+        numeric.iter().filter(|fields| fields.iter().any(|(_, is_number)| *is_number)).collect();
+    let is_labelled_row = |fields: &&Vec<(String, bool)>| {
+        fields[0].0.contains(char::is_alphabetic)
+            && fields[1..].iter().all(|(text, is_number)| *is_number && !text.contains(' '))
+    };
+    if numeric.iter().all(is_labelled_row) && numeric.iter().any(|fields| fields[0].0.contains(' ')) {
+        return Separator::Gaps;
+    }
+    // A no-break space groups thousands only between a digit and exactly three more.
+    let groups_thousands = |line: &&str| {
+        line.match_indices(['\u{a0}', '\u{202f}', '\u{2009}']).all(|(at, space)| {
+            let digits = line[at + space.len()..].bytes().take_while(u8::is_ascii_digit).count();
+            digits == 3 && line[..at].ends_with(|c: char| c.is_ascii_digit())
+                || line[..at].ends_with(char::is_alphabetic) && digits == 0 && line.contains(' ')
+        })
+    };
+    Separator::Spaces { no_break: !lines.iter().all(groups_thousands) }
+}

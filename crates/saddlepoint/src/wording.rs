@@ -1,0 +1,42 @@
+//! Small pieces of English for messages.
+
+const MAX_QUOTED: usize = 40;
+
+/// `text` with anything that could drive a terminal spelt out.
+pub(crate) fn printable(text: &str) -> String {
+    let is_hidden =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// A user's text in quotes, cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
+        None => format!("\"{}\"", printable(text)),
+    }
+}
+
+/// `1 row` or `3 rows`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}ies"),
+        None => format!("{number} {noun}s"),
+    }
+}
+
+/// The known name that `typed` is most likely a slip for.
+pub(crate) fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(64).flat_map(char::to_lowercase).collect();
+    let likeness = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    likeness.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// Suggests the nearest of `known`, or else lists them.
+pub(crate) fn suggestion(typed: &str, known: &[&str]) -> String {
+    match closest(typed, known.iter().copied()) {
+        Some(name) => format!("did you mean `{}`?", printable(name)),
+        None => format!("use one of: {}", printable(&known.join(", "))),
+    }
+}
