@@ -88,6 +88,11 @@ impl<T: Clone> Matrix<T> {
     }
 }
 
+/// The entries at `places`, in that order.
+pub(crate) fn pick<T: Clone>(entries: &[T], places: &[usize]) -> Vec<T> {
+    places.iter().map(|&place| entries[place].clone()).collect()
+}
+
 impl<T> Index<(usize, usize)> for Matrix<T> {
     type Output = T;
 

@@ -129,10 +129,10 @@ fn supports(matrix: &Matrix<Rational>, bounds: &PureBounds, context: &Context) -
     let radius = (greatest - least) / Rational::from(2);
     let centred = |i: usize, j: usize| (&matrix[(i, j)] - least).in_units_of(&radius) - 1.0;
     Ok(if m <= n {
-        let found = interior::supports(&Matrix::from_fn(m, n, centred), context)?;
+        let found = interior::supports(Matrix::from_fn(m, n, centred), context)?;
         Basis { rows: found.rows, columns: found.columns }
     } else {
-        let found = interior::supports(&Matrix::from_fn(n, m, |j, i| -centred(i, j)), context)?;
+        let found = interior::supports(Matrix::from_fn(n, m, |j, i| -centred(i, j)), context)?;
         Basis { rows: found.columns, columns: found.rows }
     })
 }

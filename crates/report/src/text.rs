@@ -105,7 +105,7 @@ impl Text {
     /// `= 7/12`, or `≈ 0.583333` if the number is too long to read.
     pub fn equals(number: &Rational, notation: Notation) -> Self {
         match Self::exact(number, notation) {
-            Some(exact) => text![" =\u{a0}", exact],
+            Some(exact) => text!["\u{a0}=\u{a0}", exact],
             None => text![" ", Self::number(number, notation)],
         }
     }

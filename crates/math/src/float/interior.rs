@@ -3,8 +3,10 @@
 //! The unknowns satisfy G·y + s = v·1 and Gᵀ·x − z = u·1 with x, y, s, z > 0, and Mehrotra's predictor and
 //! corrector drive every xᵢsᵢ and yⱼzⱼ to 0 together. The path ends inside the optimal sets, so the supports
 //! that it finds hold every index that some optimal point uses, and belong to G, not to the method.
+//! Indices that are plainly out are dropped on the way, which makes the later steps several times cheaper.
 
 use super::dense::{self, NormalEquations};
+use crate::matrix::pick;
 use crate::{Context, Matrix, Stop};
 
 const MAX_STEPS: usize = 60;
@@ -18,6 +20,11 @@ const LEAST_GAP: f64 = 1e-13;
 const READABLE_GAP: f64 = 1e-6;
 /// An index is decided once one of its two variables is this many times the other.
 const SEPARATION: f64 = 30.0;
+/// An index is plainly out once its weight, in units of a uniform one, is below this share of its slack.
+/// On random games no index of a support comes within a factor of 3. A wrong drop costs time, never the answer.
+const DROP_SHARE: f64 = 0.7;
+/// Indices are dropped once that leaves less than this share of the matrix.
+const SHRINKAGE: f64 = 0.9;
 
 /// The rows and the columns that optimal points use.
 pub(crate) struct Supports {
@@ -42,32 +49,41 @@ struct Point {
 pub(crate) fn least_seconds(short: usize, long: usize) -> f64 {
     const FLOPS_A_THREAD: f64 = 2e11;
     let (short, long) = (short as f64, long as f64);
-    10.0 * short * short * (long + short / 3.0) / FLOPS_A_THREAD / rayon::current_num_threads() as f64
+    4.0 * short * short * (long + short / 3.0) / FLOPS_A_THREAD / rayon::current_num_threads() as f64
 }
 
 /// The likely supports of `game`, whose entries are in [−1, 1]. The cost is least with rows ≤ columns.
-pub(crate) fn supports(game: &Matrix<f64>, context: &Context) -> Result<Supports, Stop> {
-    let mut point = Point::start(game);
-    let mut newton = Newton::new(game);
+pub(crate) fn supports(mut game: Matrix<f64>, context: &Context) -> Result<Supports, Stop> {
+    let mut point = Point::start(&game);
+    let mut kept = Supports { rows: (0..game.rows()).collect(), columns: (0..game.columns()).collect() };
+    let size = game.columns() as f64;
+    let mut newton = Newton::new(&game);
     for step in 0..MAX_STEPS {
         context.step("finding the supports in floats", step)?;
         let gap = point.gap();
         if gap < LEAST_GAP || (gap < READABLE_GAP && point.rows.is_decided() && point.columns.is_decided()) {
             break;
         }
-        if !newton.factor(&point, context)? {
-            break;
+        let (rows, columns) = (point.rows.above(DROP_SHARE / size), point.columns.above(DROP_SHARE / size));
+        let is_smaller = ((rows.len() * columns.len()) as f64) < SHRINKAGE * game.entries().len() as f64;
+        if is_smaller && !rows.is_empty() && !columns.is_empty() {
+            game = game.select(&rows, &columns);
+            point = Point { rows: point.rows.select(&rows), columns: point.columns.select(&columns) };
+            kept = kept.select(&rows, &columns);
+            newton = Newton::new(&game);
         }
-        let predictor = newton.direction(&point, 0.0, None);
-        let centring = (point.moved(&predictor, 1.0).gap() / gap).powi(3);
-        let target = centring * gap / (game.rows() + game.columns()) as f64;
-        let next = point.moved(&newton.direction(&point, target, Some(&predictor)), STEP_SHARE);
-        if next.gap().partial_cmp(&gap).is_none_or(|order| order.is_ge()) {
-            break;
+        match newton.step(&game, &point, context)? {
+            Some(next) if next.gap() < 2.0 * gap => point = next,
+            _ => break,
         }
-        point = next;
     }
-    Ok(Supports { rows: point.rows.support(), columns: point.columns.support() })
+    Ok(kept.select(&point.rows.above(1.0), &point.columns.above(1.0)))
+}
+
+impl Supports {
+    fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
+        Self { rows: pick(&self.rows, rows), columns: pick(&self.columns, columns) }
+    }
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -96,8 +112,13 @@ impl Side {
         self.weights.iter().zip(&self.slacks).all(|(w, s)| w.max(*s) > SEPARATION * w.min(*s))
     }
 
-    fn support(&self) -> Vec<usize> {
-        (0..self.weights.len()).filter(|&i| self.weights[i] > self.slacks[i]).collect()
+    /// The indices whose weight is above `share` times their slack.
+    fn above(&self, share: f64) -> Vec<usize> {
+        (0..self.weights.len()).filter(|&i| self.weights[i] > share * self.slacks[i]).collect()
+    }
+
+    fn select(&self, indices: &[usize]) -> Self {
+        Self { weights: pick(&self.weights, indices), slacks: pick(&self.slacks, indices), bound: self.bound }
     }
 
     fn moved(&self, change: &Self, weight_step: f64, slack_step: f64) -> Self {
@@ -147,24 +168,22 @@ impl Point {
 ///
 /// Here D = y/z, E = s/x, and C is G with each row less its D-weighted mean, which eliminates du. The term in
 /// ρ changes only λ, since Σdx is known, and keeps the matrix definite along x at the optimum.
-struct Newton<'a> {
-    game: &'a Matrix<f64>,
+struct Newton {
     scaled: Matrix<f64>,
     equations: NormalEquations,
     d: Vec<f64>,
     means: Vec<f64>,
     /// The solution for the right-hand side 1.
     unit_response: Vec<f64>,
-    /// v − G·y − s and u − Gᵀ·x + z: 0 but for rounding, which the step corrects.
+    /// v − G·y − s and u − Gᵀ·x + z: 0 but for rounding and dropped indices, which the step corrects.
     row_residuals: Vec<f64>,
     column_residuals: Vec<f64>,
 }
 
-impl<'a> Newton<'a> {
-    fn new(game: &'a Matrix<f64>) -> Self {
+impl Newton {
+    fn new(game: &Matrix<f64>) -> Self {
         let (m, n) = (game.rows(), game.columns());
         Self {
-            game,
             scaled: Matrix::new(m, n + 1, vec![0.0; m * (n + 1)]),
             equations: NormalEquations::new(m),
             d: Vec::new(),
@@ -175,15 +194,31 @@ impl<'a> Newton<'a> {
         }
     }
 
-    fn factor(&mut self, Point { rows, columns }: &Point, context: &Context) -> Result<bool, Stop> {
-        let (m, n) = (self.game.rows(), self.game.columns());
+    /// The next point, unless the equations are singular in floats.
+    fn step(&mut self, game: &Matrix<f64>, point: &Point, context: &Context) -> Result<Option<Point>, Stop> {
+        if !self.factor(game, point, context)? {
+            return Ok(None);
+        }
+        let predictor = self.direction(game, point, 0.0, None);
+        let centring = (point.moved(&predictor, 1.0).gap() / point.gap()).powi(3).min(1.0);
+        let target = centring * point.gap() / (game.rows() + game.columns()) as f64;
+        Ok(Some(point.moved(&self.direction(game, point, target, Some(&predictor)), STEP_SHARE)))
+    }
+
+    fn factor(
+        &mut self,
+        game: &Matrix<f64>,
+        Point { rows, columns }: &Point,
+        context: &Context,
+    ) -> Result<bool, Stop> {
+        let (m, n) = (game.rows(), game.columns());
         self.d = zip(&columns.weights, &columns.slacks, |y, z| y / z);
         let total: f64 = self.d.iter().sum();
-        self.means = dense::times(self.game, &self.d).iter().map(|sum| sum / total).collect();
+        self.means = dense::times(game, &self.d).iter().map(|sum| sum / total).collect();
         let roots: Vec<f64> = self.d.iter().map(|d| d.sqrt()).collect();
         for (i, mean) in self.means.iter().enumerate() {
             let scaled = self.scaled.row_mut(i);
-            for ((scaled, entry), root) in scaled.iter_mut().zip(self.game.row(i)).zip(&roots) {
+            for ((scaled, entry), root) in scaled.iter_mut().zip(game.row(i)).zip(&roots) {
                 *scaled = (entry - mean) * root;
             }
             scaled[n] = (total / m as f64).sqrt();
@@ -194,16 +229,22 @@ impl<'a> Newton<'a> {
         }
         self.unit_response = vec![1.0; m];
         self.equations.solve(&mut self.unit_response);
-        let payoffs = dense::times(self.game, &columns.weights);
+        let payoffs = dense::times(game, &columns.weights);
         self.row_residuals = zip(&payoffs, &rows.slacks, |payoff, s| rows.bound - payoff - s);
-        let losses = dense::transposed_times(self.game, &rows.weights);
+        let losses = dense::transposed_times(game, &rows.weights);
         self.column_residuals = zip(&losses, &columns.slacks, |loss, z| columns.bound - loss + z);
         Ok(true)
     }
 
     /// The step towards the point of the central path where every product is `target`.
-    fn direction(&self, Point { rows, columns }: &Point, target: f64, predictor: Option<&Point>) -> Point {
-        let (m, n) = (self.game.rows(), self.game.columns());
+    fn direction(
+        &self,
+        game: &Matrix<f64>,
+        Point { rows, columns }: &Point,
+        target: f64,
+        predictor: Option<&Point>,
+    ) -> Point {
+        let (m, n) = (game.rows(), game.columns());
         let row_shortfalls = rows.shortfalls(target, predictor.map(|change| &change.rows));
         let column_shortfalls = columns.shortfalls(target, predictor.map(|change| &change.columns));
         // dy = t − D·(Gᵀ·dx − du), and Σdy makes up for what Σy lacks of 1.
@@ -211,7 +252,7 @@ impl<'a> Newton<'a> {
             .map(|j| column_shortfalls[j] / columns.slacks[j] + self.d[j] * self.column_residuals[j])
             .collect();
         let lack = 1.0 - columns.weights.iter().sum::<f64>() - t.iter().sum::<f64>();
-        let gt = dense::times(self.game, &t);
+        let gt = dense::times(game, &t);
         let mut dx: Vec<f64> = (0..m)
             .map(|i| {
                 gt[i] + lack * self.means[i] + row_shortfalls[i] / rows.weights[i] - self.row_residuals[i]
@@ -224,7 +265,7 @@ impl<'a> Newton<'a> {
         let total: f64 = self.d.iter().sum();
         let du = lack / total + dot(&self.means, &dx);
         let dv = lambda + total / m as f64 * wanted_sum;
-        let losses = dense::transposed_times(self.game, &dx);
+        let losses = dense::transposed_times(game, &dx);
         let dz = zip(&losses, &self.column_residuals, |loss, residual| loss - du - residual);
         let dy = (0..n).map(|j| column_shortfalls[j] / columns.slacks[j] - self.d[j] * dz[j]).collect();
         let ds = (0..m).map(|i| (row_shortfalls[i] - rows.slacks[i] * dx[i]) / rows.weights[i]).collect();

@@ -1,7 +1,7 @@
 //! Big integers as short signed digits, so that their arithmetic becomes vectorised dot products.
 
 use dashu_base::{BitTest, Sign, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, UBig, Word};
 
 /// A base is at most 2²⁸, so a balanced digit is at most 2²⁷ in size.
 pub(super) const BASE_BITS: usize = 28;
@@ -46,7 +46,8 @@ pub(super) fn divide(value: i128, base: i32) -> (i128, i32) {
 
 /// How many digits always suffice for `value`, in any base within 1% of 2²⁸.
 pub(super) fn length(value: &IBig) -> usize {
-    let bits = value.unsigned_abs().bit_len() + 2;
+    let words = value.as_sign_words().1;
+    let bits = words.last().map_or(0, |top| top.bit_len() + (words.len() - 1) * Word::BITS as usize) + 2;
     (bits + bits / 1024).div_ceil(BASE_BITS)
 }
 

@@ -3,8 +3,9 @@
 use dashu_base::Sign;
 use dashu_ratio::Relaxed;
 
-use super::{Basis, NoOptimum, Program, pick};
+use super::{Basis, NoOptimum, Program};
 use crate::linear::{self, ScaledVector, excesses};
+use crate::matrix::pick;
 use crate::{Context, Rational, Stop};
 
 /// With fewer unknowns than this, a second thread costs more than it saves.

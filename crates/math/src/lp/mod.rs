@@ -11,6 +11,7 @@ mod simplex;
 mod tableau;
 
 use crate::linear::ScaledVector;
+use crate::matrix::pick;
 use crate::{Context, Matrix, Rational, Stop};
 use arithmetic::{Arithmetic, Doubles, FixedPoint, Integers};
 pub(crate) use certificate::Vertex;
@@ -201,8 +202,4 @@ impl Program {
 pub(crate) enum NoOptimum {
     Farkas(ScaledVector),
     Ray(ScaledVector),
-}
-
-fn pick(entries: &[Rational], places: &[usize]) -> Vec<Rational> {
-    places.iter().map(|&place| entries[place].clone()).collect()
 }

@@ -114,7 +114,10 @@ impl FromStr for Rational {
     type Err = NumberError;
 
     fn from_str(text: &str) -> Result<Self, NumberError> {
-        Ok(Literal::new(text)?.value())
+        match text.parse::<i64>() {
+            Ok(integer) => Ok(integer.into()),
+            Err(_) => Ok(Literal::new(text)?.value()),
+        }
     }
 }
 

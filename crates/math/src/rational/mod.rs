@@ -83,6 +83,7 @@ impl Rational {
     }
 
     /// A float within two units in the last place; infinite or 0 outside the range of floats.
+    #[inline]
     pub fn to_f64(&self) -> f64 {
         match &self.0 {
             Repr::Small(numerator, denominator) => *numerator as f64 / denominator.get() as f64,
@@ -145,15 +146,26 @@ impl Rational {
     /// `self / unit` as a float, also where either lies outside the range of floats.
     pub(crate) fn in_units_of(&self, unit: &Self) -> f64 {
         let (size, unit_size) = (self.to_f64(), unit.to_f64());
-        if size.is_normal() && unit_size.is_normal() { size / unit_size } else { (self / unit).to_f64() }
+        if (size.is_normal() || self.is_zero()) && unit_size.is_normal() {
+            size / unit_size
+        } else {
+            (self / unit).to_f64()
+        }
     }
 
+    #[inline]
     fn reduced(numerator: i128, denominator: i128) -> Self {
+        match i64::try_from(numerator) {
+            Ok(integer) if denominator == 1 => integer.into(),
+            _ => Self::reduced_fraction(numerator, denominator),
+        }
+    }
+
+    fn reduced_fraction(numerator: i128, denominator: i128) -> Self {
         assert!(denominator != 0, "division by zero");
         let (size, below) = (numerator.unsigned_abs(), denominator.unsigned_abs());
         let negative = (numerator < 0) != (denominator < 0);
         let (size, below) = match (u64::try_from(size), u64::try_from(below)) {
-            _ if below == 1 => (size, 1),
             (Ok(size), Ok(below)) => {
                 let common = size.gcd(below);
                 ((size / common).into(), (below / common).into())

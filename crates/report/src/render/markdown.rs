@@ -13,7 +13,7 @@ impl Report {
             parts.push(format!("## {}", inline(&section.heading)));
             parts.extend(section.blocks.iter().map(block));
         }
-        parts.join("\n\n").replace('\u{a0}', " ") + "\n"
+        parts.join("\n\n").replace('\u{a0}', " ").replace('−', "-") + "\n"
     }
 }
 

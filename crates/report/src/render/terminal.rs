@@ -34,7 +34,7 @@ impl Report {
             parts.push(terminal.heading(&section.heading, '-'));
             parts.extend(section.blocks.iter().map(|block| terminal.block(block)));
         }
-        parts.join("\n").replace('\u{a0}', " ")
+        parts.join("\n").replace('\u{a0}', " ").replace('−', "-")
     }
 }
 

@@ -37,7 +37,7 @@ enum Subject {
 #[derive(Clone, Debug)]
 pub struct Description {
     game: &'static Entry,
-    parameters: Node,
+    pub(crate) parameters: Node,
     /// The file that errors are about, if they are about no place in it.
     file: Option<Place>,
     paths: Vec<PathBuf>,
@@ -56,6 +56,7 @@ impl Description {
 
     /// Checks the parameters, and solves the game within the budget of `context`.
     pub fn solve(&self, context: &Context) -> Result<Solved, Error> {
+        context.check()?;
         (self.game.solve)(&self.parameters, context).map_err(|error| self.locate(error))
     }
 

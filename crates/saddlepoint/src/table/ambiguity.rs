@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::grid::{Grid, Row};
 use super::layout::Layout;
+use super::plain_characters;
 use crate::Error;
 use crate::input::ReadingOptions;
 use crate::wording::quoted;
@@ -34,6 +35,11 @@ fn has_word(text: &str, list: &str) -> bool {
         .any(|word| list.split(' ').any(|known| known == word))
 }
 
+/// Whether `text` reads as the heading of labels, such as `strategy` or `Ann \ Bo`.
+pub(super) fn is_corner(text: &str) -> bool {
+    text.contains(['\\', '/', '#']) || has_word(text, CORNER_WORDS)
+}
+
 /// Whether the labels are of one make, such as `B1, B2, B3` or `L, C, R`.
 fn are_alike(labels: &[&str]) -> bool {
     let stem = |label: &str| label.trim_end_matches(|c: char| !c.is_alphabetic()).to_owned();
@@ -53,6 +59,24 @@ fn is_regular(line: &[&str]) -> bool {
         numbers.windows(2).map(|pair| pair[0].abs_diff(pair[1])).filter(|&step| step > 0).collect()
     });
     steps.is_some_and(|steps: HashSet<u64>| steps.len() <= 1)
+}
+
+/// Whether two lines of numbers run in order as labels do, and as payoffs would only by a rare chance.
+fn are_scales(lines: [&[&str]; 2]) -> bool {
+    let is_ordered = |line: &[&str]| is_rising(line.iter()) || is_rising(line.iter().rev());
+    let is_scale = |line: &[&str]| {
+        line.len() > 3
+            || line.len() > 1 && is_counting(line.iter().copied())
+            || line.len() > 2 && is_regular(line)
+    };
+    lines[0] == lines[1] || lines.into_iter().all(is_ordered) && lines.into_iter().any(is_scale)
+}
+
+fn is_rising<'a>(line: impl Iterator<Item = &'a &'a str>) -> bool {
+    let size = |text: &&str| {
+        plain_characters(text).trim_matches(['%', '$', '€', '£']).replace(',', ".").parse().ok()
+    };
+    line.map(size).collect::<Option<Vec<f64>>>().is_some_and(|sizes| sizes.is_sorted())
 }
 
 /// The first row or the first column of the payoffs.
@@ -77,12 +101,9 @@ impl Line<'_> {
         if are_alike(&self.labels) || !are_distinct(self.numbers.iter().copied()) {
             return false;
         }
-        let sizes: Option<Vec<f64>> =
-            self.numbers.iter().map(|text| text.replace(',', ".").parse().ok()).collect();
-        let is_rising = self.numbers.len() > 1 && sizes.is_some_and(|sizes| sizes.is_sorted());
-        let is_corner = corner.contains(['\\', '/', '#']) || has_word(corner, CORNER_WORDS);
+        let is_rising = self.numbers.len() > 1 && is_rising(self.numbers.iter());
         let stands_out = others.len() > 1 && !has_word(corner, STRATEGY_WORDS);
-        is_corner && !others.iter().all(|label| has_word(label, CORNER_WORDS) || label.contains('/'))
+        is_corner(corner) && !others.iter().all(|label| is_corner(label))
             || stands_out
                 && (is_counting
                     || is_rising
@@ -100,6 +121,19 @@ pub(super) fn check(
     let across =
         |row: &Row, shift: u32| columns.clone().map(|j| grid.text_at(row, j - shift)).collect::<Vec<_>>();
     let down = |column: u32| rows.iter().map(|row| grid.text_at(row, column)).collect::<Vec<_>>();
+    if let (Some(header), Some(column), None, None) =
+        (layout.header, layout.label_column, options.row_labels, options.column_labels)
+        && header.skips_first
+        && header.shift == 0
+        && grid.cells(header.row).iter().all(|cell| cell.look.is_numeric())
+        && rows.iter().all(|row| grid.cell(row, column).is_some_and(|cell| cell.look.is_numeric()))
+        && !are_scales([&across(header.row, 0), &down(column)])
+    {
+        let message =
+            "this empty cell is ambiguous: it may be a missing payoff, or the corner between labels";
+        let remedy = "write its payoff; or add row_labels=true column_labels=true if the first row and column are labels";
+        return Err(grid.error(header.row, column, message, remedy));
+    }
     let first_row =
         (layout.header.is_none() && options.column_labels.is_none() && rows.len() > 1).then(|| Line {
             name: "row",
@@ -134,9 +168,9 @@ pub(super) fn check(
                     && are_distinct(numbers.iter().copied())
             }
             None => {
-                numbers.len() > 1
+                numbers.len() > 2
                     && is_counting(numbers.iter().copied())
-                    && (!is_regular(&line.next) || numbers[0] == "0" && numbers.len() > 2)
+                    && (!is_regular(&line.next) || numbers[0] == "0")
             }
         };
         if is_suspect {

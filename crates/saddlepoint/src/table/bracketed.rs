@@ -120,10 +120,12 @@ impl Reader<'_> {
     /// Reads the cell at `at`, and returns its length.
     fn cell(&mut self, at: usize) -> Result<usize, Error> {
         let rest = &self.source.text[at..];
+        let first = rest.ceil_char_boundary(1);
         let closed = |close: char| {
-            rest[1..].find([close, '\n']).map(|i| i + 1).filter(|&i| rest[i..].starts_with(close))
+            rest[first..].find([close, '\n']).map(|i| i + first).filter(|&i| rest[i..].starts_with(close))
         };
-        let call = ["Fraction(", "Rational("].iter().find(|&name| rest.starts_with(name)).and(closed(')'));
+        let call =
+            ["Fraction(", "Rational("].iter().find(|&name| rest.starts_with(name)).and_then(|_| closed(')'));
         let (cell, length) = if rest.starts_with(['"', '\'']) {
             let end = closed(char::from(rest.as_bytes()[0]))
                 .ok_or_else(|| self.error(at, "this quote is never closed", "close it"))?;
@@ -132,7 +134,6 @@ impl Reader<'_> {
             (rest["Fraction(".len()..end].replace(['\'', '"'], "").replace(',', "/").into(), end + 1)
         } else {
             let is_end = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | ']' | '}' | ')' | '[' | '#');
-            let first = rest.ceil_char_boundary(1);
             let end = rest[first..].find(is_end).map_or(rest.len(), |i| i + first);
             (std::borrow::Cow::from(&rest[..end]), end)
         };

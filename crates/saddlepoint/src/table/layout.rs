@@ -27,15 +27,16 @@ pub(super) struct Header<'a> {
     /// How far left of its column each label stands: R and aligned text write no cell for the corner.
     pub(super) shift: u32,
     /// Whether it has no label for the first column, which must then hold labels itself.
-    skips_first: bool,
+    pub(super) skips_first: bool,
 }
 
 impl Layout<'_> {
     /// The cells of the table, labels included.
     pub(super) fn range(&self) -> CellRange {
         let top = self.header.map_or(self.rows[0], |header| header.row).number;
-        let left = self.label_column.unwrap_or(self.columns.start);
-        CellRange { rows: top..=self.rows[self.rows.len() - 1].number, columns: left..=self.columns.end - 1 }
+        let labels = self.label_column.unwrap_or(self.columns.start);
+        let columns = labels.min(self.columns.start)..=labels.max(self.columns.end - 1);
+        CellRange { rows: top..=self.rows[self.rows.len() - 1].number, columns }
     }
 }
 
@@ -87,13 +88,21 @@ pub(super) fn find<'a>(
         .take(2 * MAX_LABEL_COLUMNS as usize)
         .find(is_filled)
         .or((first > left).then_some(left));
+    // Labels on the right, as in a sheet written from right to left, stand under an empty corner too.
+    let is_named = |row: &&Row| grid.cell(row, end).is_some_and(|cell| cell.look == Look::Text);
+    let has_right_labels = first == left
+        && options.row_labels != Some(false)
+        && header.is_some_and(|header| grid.cell(header.row, end).is_none())
+        && body.len() > 1
+        && body.iter().all(is_named);
+    let label_column = label_column.or(has_right_labels.then_some(end));
     let mut layout = Layout { rows: body, columns: first..end, label_column, header };
 
     let remarks = remarks_end(grid, &layout);
     if remarks > end {
         notes.push(format!("left out the remarks from column {} on", end + 1));
     }
-    let outer = remarks.max(end);
+    let outer = remarks.max(end + u32::from(has_right_labels));
     if !is_exact_range {
         margins::drop_summaries(grid, &mut layout, notes)?;
     }
@@ -179,6 +188,23 @@ impl<'a> Span<'a, '_> {
             let is_unit = |cell: &Cell| grid.text(cell).starts_with(['(', '[']);
             ambiguity::are_distinct(labels.iter().map(|cell| grid.text(cell))) && !labels.iter().all(is_unit)
         };
+        // Under a header with an empty corner, a row with a label is a strategy, even if it has no number.
+        let has_label = |row: &Row, shift: u32| {
+            shift == 0 && self.first > self.left && grid.cell(row, self.first - 1).is_some()
+        };
+        if let Some(header) = fits
+            .iter()
+            .filter(is_names)
+            .find(|header| self.first > self.left && !has_label(header.row, header.shift))
+            && let Some(row) = above
+                .iter()
+                .find(|row| row.number > header.row.number && !row.is_comment && has_label(row, 0))
+            && let label = grid.text_at(row, self.first - 1)
+            && !ambiguity::is_corner(label)
+        {
+            let message = format!("the row {} has no payoffs", quoted(label));
+            return Err(grid.error(row, self.first, message, "write its numbers, or remove the row"));
+        }
         if let Some(header) = fits.iter().find(is_names).or(fits.iter().find(|header| !header.row.is_comment))
         {
             return Ok(Some(*header));

@@ -11,6 +11,8 @@ mod ods;
 mod range;
 mod separator;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod workbook;
 mod xlsx;
 

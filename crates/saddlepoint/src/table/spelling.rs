@@ -58,6 +58,9 @@ pub(super) enum Quirk {
 }
 
 pub(super) fn look(text: &str) -> Look {
+    if text.parse::<i32>().is_ok() {
+        return Look::Plain;
+    }
     match Literal::new(text) {
         Ok(_) if !text.contains('.') => return Look::Plain,
         Ok(_) if ungrouped(text.trim_start_matches(['-', '+']), '.').is_none() => {
@@ -134,7 +137,7 @@ pub(super) fn read(text: &str, mark: DecimalMark) -> Result<(String, Vec<Quirk>)
         rest = inner.trim_end();
         quirks.push(Quirk::Percent);
     }
-    if !rest.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '.' | ',')) {
+    if !rest.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
         return Err(NumberError::Malformed);
     }
     let mut size =

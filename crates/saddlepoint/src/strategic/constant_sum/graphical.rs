@@ -33,11 +33,11 @@ impl Line {
             plain if size.is_integer() || !plain.plain().contains(['/', 'e']) => text![plain, p],
             fraction => text!["(", fraction, ")", p],
         };
-        let sign = |negative: bool| if negative { " − " } else { " + " };
+        let (start, is_falling) = (number(&self.start), self.slope.is_negative());
         match (self.slope.is_zero(), self.start.is_zero()) {
-            (true, _) => number(&self.start),
-            (false, true) => text![if self.slope.is_negative() { "−" } else { "" }, term],
-            (false, false) => text![number(&self.start), sign(self.slope.is_negative()), term],
+            (true, _) => start,
+            (false, true) => text![if is_falling { "−" } else { "" }, term],
+            (false, false) => text![start, if is_falling { " − " } else { " + " }, term],
         }
     }
 }
@@ -99,7 +99,7 @@ pub(super) fn add(report: &mut Report, game: &Bimatrix, optimum: &Minimax) {
     };
     let equation =
         meeting.map(|[left, right]| text![formula(left), " = ", formula(right), ", so "]).unwrap_or_default();
-    let point = text![&p, equals(best), ", ", Text::variable("v"), equals(&optimum.value)];
+    let point = text![&p, equals(best), ",\u{a0}", Text::variable("v"), equals(&optimum.value)];
 
     let drawn = if pieces.len() <= TABLE_SIDE && !game.has_table() {
         pieces.iter().map(|(k, _)| *k).collect()

@@ -1,0 +1,193 @@
+//! The program itself, run as a user runs it.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_saddlepoint"));
+    command.args(arguments).current_dir(root()).env_remove("CLICOLOR_FORCE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// The exit status, standard output and standard error.
+fn outcome(output: Output) -> (i32, String, String) {
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn run(arguments: &[&str]) -> (i32, String, String) {
+    run_with(arguments, "")
+}
+
+fn run_with(arguments: &[&str], input: &str) -> (i32, String, String) {
+    let mut child = command(arguments).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    outcome(child.wait_with_output().unwrap())
+}
+
+/// A game that takes minutes: every entry has a long denominator of its own.
+fn slow_game() -> String {
+    let entry = |i: u64, j: u64| {
+        format!("{}/{}", (i * 7919 + j * j * 104_729) % 1_000_003, 1_000_000 + (i * 211 + j) * 7 % 999_983)
+    };
+    (0..200).map(|i| (0..200).map(|j| entry(i * i, j + i * j)).collect::<Vec<_>>().join(",") + "\n").collect()
+}
+
+#[test]
+fn a_game_comes_from_arguments_a_file_or_standard_input() {
+    let from_arguments = run(&["solve", "matrix", "payoffs=[[3,-1],[-2,1]]", "--format", "json"]);
+    assert!(from_arguments.1.contains("\"value\": \"1/7\""));
+    assert_eq!((from_arguments.0, &*from_arguments.2), (0, ""));
+    assert_eq!(
+        run_with(&["solve", "-", "--format", "json", "--threads", "1"], "3,-1\n-2,1\n"),
+        from_arguments
+    );
+    assert_eq!(run(&["solve", "matrix", "file=examples/saddle-point.csv"]), run(&["solve", "saddle-point"]));
+}
+
+#[test]
+fn every_shipped_file_is_solved_without_colour_in_a_pipe() {
+    for file in fs::read_dir(root().join("examples")).unwrap() {
+        let (status, report, _) = run(&["solve", file.unwrap().path().to_str().unwrap()]);
+        assert!(status == 0 && report.contains("=====") && !report.contains('\x1b'), "{report}");
+    }
+    let forced = outcome(
+        command(&["solve", "search-game"])
+            .env("CLICOLOR_FORCE", "1")
+            .env_remove("NO_COLOR")
+            .output()
+            .unwrap(),
+    );
+    assert!(forced.1.contains('\x1b'));
+}
+
+#[test]
+fn bad_input_ends_with_status_2_and_points_at_the_fault() {
+    let expected = "error: standard input, row 2, column 2: \"4/0\" divides by zero\n     2 | 3,4/0\n       |   ^^^\n\
+                    help: give the fraction a denominator other than 0\n";
+    assert_eq!(run_with(&["solve", "-"], "1,2\n3,4/0\n"), (2, String::new(), expected.to_owned()));
+    for (arguments, part) in [
+        (&["solve", "matirx"][..], "did you mean `matrix`?"),
+        (&["games", "matirx"], "did you mean `matrix`?"),
+        (&["slove"], "solve"),
+        (&["solve", "examples/saddle-piont.csv"], "saddle-point.csv?"),
+        (&["solve", "payoffs=[[1]]"], "saddlepoint solve matrix"),
+        (&["solve", "search-game", "--memory-limit", "lots"], "500MB"),
+        (&["solve", "search-game", "--memory-limit", "10B"], "--memory-limit"),
+        (&["solve", "search-game", "--output", "no/such/folder/x.txt"], "folder does not exist"),
+    ] {
+        let (status, output, errors) = run(arguments);
+        assert!(status == 2 && output.is_empty() && errors.contains(part), "{arguments:?}: {errors}");
+    }
+}
+
+#[test]
+fn output_replaces_a_file_only_with_a_whole_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.html");
+    let name = path.to_str().unwrap();
+    assert_eq!(run(&["solve", "search-game", "--output", name]), (0, String::new(), String::new()));
+    let good = fs::read_to_string(&path).unwrap();
+    assert!(good.starts_with("<!DOCTYPE html>"));
+    assert_eq!(run(&["solve", "matrix", "payoffs=[[x]]", "--output", name]).0, 2);
+    let (status, _, errors) =
+        run_with(&["solve", "-", "--time-limit", "0.05", "--output", name], &slow_game());
+    assert!(status == 1 && errors.contains("--time-limit"), "{errors}");
+    assert_eq!(fs::read_to_string(&path).unwrap(), good);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+
+    fs::write(&path, "1,2\n").unwrap();
+    assert!(run(&["solve", name, "--output", name]).2.contains("the game's own file"));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "1,2\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_with_status_130() {
+    let mut child = command(&["solve", "-", "--time-limit", "60"]).spawn().unwrap();
+    // The game is larger than a pipe, so once it is written the program is running.
+    child.stdin.take().unwrap().write_all(slow_game().as_bytes()).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(400));
+    assert!(
+        Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success()
+    );
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let mut child = command(&["solve", "-"]).spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"1,2\n").unwrap();
+    assert_eq!(outcome(child.wait_with_output().unwrap()), (0, String::new(), String::new()));
+}
+
+#[test]
+fn help_and_completions_come_from_the_registry() {
+    assert!(run(&["games"]).1.contains("search-game"));
+    assert!(run(&["games", "matrix"]).1.contains("walkthrough"));
+    assert_eq!(run(&["solve", "matrix", "--help"]), run(&["games", "matrix"]));
+    assert!(run(&["solve", "--help"]).1.contains("row_labels"));
+    assert!(run(&["completions", "zsh"]).1.contains("compdef"));
+    let complete = |words: &[&str]| {
+        let arguments = [&["--", "saddlepoint"], words].concat();
+        outcome(command(&arguments).env("SADDLEPOINT_COMPLETE", "fish").output().unwrap()).1
+    };
+    assert_eq!(complete(&["solve", "matr"]), "matrix\n");
+    assert_eq!(complete(&["solve", "matrix", "walk"]), "walkthrough=\n");
+    assert_eq!(complete(&["solve", "examples/sad"]), "examples/saddle-point.csv\n");
+}
+
+/// In a `console` block, `$ saddlepoint …` must print the lines that follow it; `[…]` stands for any lines.
+#[test]
+fn the_manual_shows_real_output() {
+    let pages = fs::read_dir(root().join("docs"))
+        .unwrap()
+        .map(|page| page.unwrap().path())
+        .chain([root().join("README.md")]);
+    let mut shown = 0;
+    for page in pages.filter(|page| page.extension().is_some_and(|ending| ending == "md")) {
+        let text = fs::read_to_string(page).unwrap();
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        for (line, expected) in
+            blocks.flat_map(|block| block.split("\n$ ").skip(1)).map(|run| run.split_once('\n').unwrap())
+        {
+            let line = line.replace("cargo run --release --", "saddlepoint");
+            let words = shlex::split(&line).unwrap();
+            let (_, output, errors) = run(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());
+            let printed = errors + &output;
+            let mut rest = printed.as_str();
+            for part in expected.split("[…]").map(|part| part.trim_matches('\n')) {
+                rest = rest
+                    .split_once(part)
+                    .unwrap_or_else(|| panic!("`{line}` lacks\n{part}\nin\n{printed}"))
+                    .1;
+            }
+            shown += 1;
+        }
+    }
+    assert!(shown > 0);
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn the_latex_report_of_every_example_compiles() {
+    let folder = tempfile::tempdir().unwrap();
+    for example in saddlepoint::games().iter().flat_map(|game| game.examples()) {
+        fs::write(folder.path().join("report.tex"), run(&["solve", example.name, "--format", "latex"]).1)
+            .unwrap();
+        let arguments = ["-halt-on-error", "-interaction=nonstopmode", "report.tex"];
+        let latex = Command::new("pdflatex").args(arguments).current_dir(&folder).output().unwrap();
+        assert!(latex.status.success(), "{}: {}", example.name, String::from_utf8_lossy(&latex.stdout));
+    }
+}
