@@ -82,19 +82,22 @@ impl Section {
 pub struct Table {
     /// The header first; all of one length.
     pub(crate) rows: Vec<Vec<Text>>,
-    pub(crate) has_margins: bool,
+    has_margins: bool,
+    has_marks: bool,
 }
 
 impl Table {
     /// A table with this header and no rows yet.
     pub fn new(header: impl IntoIterator<Item = Text>) -> Self {
-        Self { rows: vec![header.into_iter().collect()], has_margins: false }
+        Self { rows: vec![header.into_iter().collect()], has_margins: false, has_marks: false }
     }
 
     /// Adds a row, padded or cut to the length of the header.
     pub fn row(&mut self, cells: impl IntoIterator<Item = Text>) {
         let cells = cells.into_iter().chain(std::iter::repeat_with(Text::default));
-        self.rows.push(cells.take(self.columns()).collect());
+        let row: Vec<Text> = cells.take(self.columns()).collect();
+ self.has_marks |= row.iter().any(|cell| cell.final_mark().is_some());
+ self.rows.push(row);
     }
 
     /// Rules off the last row and the last column, which summarise the rest.
@@ -115,10 +118,8 @@ impl Table {
         self.has_margins && j + 1 == self.columns()
     }
 
-    /// Whether cell `(i, j)` needs room for a sign that it lacks, to line up with the rest of its column.
+    /// Whether cell `(i, j)` needs room for a sign that it lacks, to line up with the other cells.
     pub(crate) fn lacks_mark(&self, i: usize, j: usize) -> bool {
-        j > 0
-            && self.rows[i][j].final_mark().is_none()
-            && self.rows.iter().any(|row| row[j].final_mark().is_some())
+        j > 0 && self.has_marks && self.rows[i][j].final_mark().is_none()
     }
 }

@@ -131,13 +131,9 @@ impl Plot {
             shapes.push(Shape::Label((right + 8.0, height), Anchor::Start, line.label.clone(), line.tone));
         }
         for (point, label) in &self.points {
-            let (x, y) = place(point);
-            let half = (width(label) / 2.0).min((right - left) / 2.0);
-            let above = (x.min(right - half).max(left + half), y - 16.0);
-            shapes.extend([
-                Shape::Dot((x, y), Tone::Ink),
-                Shape::Label(above, Anchor::Middle, label.clone(), Tone::Ink),
-            ]);
+            let centre = label_centre(place(point), width(label) / 2.0, left..=right, &shapes);
+            shapes.push(Shape::Dot(place(point), Tone::Ink));
+            shapes.extend((*label != Text::default()).then(|| Shape::Label(centre, Anchor::Middle, label.clone(), Tone::Ink)));
         }
         Drawing { height: HEIGHT, shapes }
     }
@@ -165,6 +161,24 @@ impl Plot {
         }
         labels
     }
+}
+
+/// The spot near `point` where a label of half-width `half` covers the least of what is drawn.
+fn label_centre((x, y): Point, half: f64, across: RangeInclusive<f64>, shapes: &[Shape]) -> Point {
+    let mut ink: Vec<Point> = vec![(x, y); 50];
+    for shape in shapes {
+        if let Shape::Line(points, ..) = shape {
+            for (from, to) in points.iter().zip(points.iter().skip(1)) {
+                let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 4.0).ceil();
+                let shares = (0..steps as usize).map(|step| step as f64 / steps);
+                ink.extend(shares.map(|share| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))));
+            }
+        }
+    }
+    let spots = [-16.0, 18.0, -34.0, 36.0, -52.0, 54.0].into_iter().flat_map(|dy| [0.0, half + 8.0, -half - 8.0].map(|dx| (dx, dy)));
+    let spots = spots.map(|(dx, dy)| ((x + dx).min(across.end() - half).max(across.start() + half), (y + dy).clamp(TOP - 8.0, BOTTOM - 10.0)));
+    let covered = |spot: &Point| ink.iter().filter(|at| (at.0 - spot.0).abs() < half && (at.1 - spot.1).abs() < 10.0).count();
+    spots.min_by_key(covered).unwrap_or((x, y))
 }
 
 fn thinned(points: impl Iterator<Item = Point>) -> Vec<Point> {

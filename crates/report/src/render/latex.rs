@@ -40,7 +40,7 @@ fn environment(name: &str, content: &str) -> String {
 
 /// Keeps a picture on one page with its words.
 fn figure(content: &str) -> String {
-    format!("\\begin{{minipage}}{{\\linewidth}}\n{content}\n\\end{{minipage}}")
+    format!("\\medskip\n\\begin{{minipage}}{{\\linewidth}}\n{content}\n\\end{{minipage}}\n\\medskip")
 }
 
 fn block(block: &Block) -> String {

@@ -64,7 +64,7 @@ pub(in crate::strategic) fn report(game: &Bimatrix, solution: &ConstantSum) -> R
                 let section = report.section(text![var("α"), " < ", var("β"), ": no saddle point"]);
                 section.paragraph(text![
                     "No cell is both the least of its row and the greatest of its column, so in every cell one player ",
-                    "would gain by moving. Each must mix: choose at random, with these optimal probabilities.",
+                    "would gain by moving. The way out is to choose at random, with these optimal probabilities.",
                 ]);
                 mixes(section, game, solution);
             }
@@ -203,7 +203,7 @@ fn bound(report: &mut Report, game: &Bimatrix, bounds: &PureBounds, player: usiz
         ],
     };
     let terms =
-        if game.has_table() { text!["(", game.numbers(extremes), ")"] } else { text![" ", var(each)] };
+        if game.has_table() { text![" ", var(each), " = ", best, "(", game.numbers(extremes), ")"] } else { text![" ", var(each)] };
     let strategies = if attained.len() == 1 { " strategy is " } else { " strategies are " };
     report
         .section(format!("{side} value"))
@@ -317,7 +317,7 @@ fn proof(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
                 payoffs
                     .iter()
                     .enumerate()
-                    .map(|(i, payoff)| text![game.strategy(player, i), ":\u{a0}", payoff]),
+                    .map(|(i, payoff)| text![payoff, " against ", game.strategy(player, i)]),
                 ", ",
             )
         };
@@ -332,7 +332,7 @@ fn proof(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
                     value,
                     " whatever ",
                     &b,
-                    " does. Against ",
+                    " does: ",
                     list(1, &against_columns),
                     "."
                 ],
@@ -342,7 +342,7 @@ fn proof(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
                     value,
                     " whatever ",
                     &a,
-                    " does. Against ",
+                    " does: ",
                     list(0, &against_rows),
                     "."
                 ],
