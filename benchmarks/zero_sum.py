@@ -2,6 +2,7 @@
 
 import json
 import math
+import statistics
 import time
 from fractions import Fraction
 from pathlib import Path
@@ -13,6 +14,7 @@ import games
 import measure
 from games import Game
 
+HIGHS_LIMIT = 30.0
 HIGHS_METHODS: dict[str, dict[str, str | int]] = {
     "dual simplex": {"solver": "simplex", "simplex_strategy": 1},
     "primal simplex": {"solver": "simplex", "simplex_strategy": 4},
@@ -43,15 +45,15 @@ def proved_value(game: Game, output: str) -> Fraction:
     return value
 
 
-def highs(game: Game, options: dict[str, str | int], limit: float) -> tuple[float, float] | None:
-    """The CPU seconds of the solve alone, and the value: the least v with Ay ≤ v and Σy = 1."""
+def highs(game: Game, options: dict[str, str | int], value: Fraction) -> float:
+    """The CPU seconds of the solve alone, or infinity past the limit. It finds the least v with Ay ≤ v and Σy = 1."""
     m, n = len(game), len(game[0])
     matrix = np.block([[np.array(game, dtype=float), -np.ones((m, 1))], [np.ones((1, n)), np.zeros((1, 1))]])
     rows, columns = np.nonzero(matrix)
     solver = highspy.Highs()
-    for name, setting in {"output_flag": False, "threads": 1, "time_limit": limit, **options}.items():
+    for name, setting in {"output_flag": False, "threads": 1, "time_limit": HIGHS_LIMIT, **options}.items():
         if solver.setOptionValue(name, setting) != highspy.HighsStatus.kOk:
-            return None
+            raise RuntimeError(f"HiGHS refuses {name}={setting}")
     solver.addVars(n + 1, np.append(np.zeros(n), -np.inf), np.full(n + 1, np.inf))
     solver.changeColCost(n, 1.0)
     lower, upper = np.append(np.full(m, -np.inf), 1.0), np.append(np.zeros(m), 1.0)
@@ -60,26 +62,32 @@ def highs(game: Game, options: dict[str, str | int], limit: float) -> tuple[floa
     start = time.process_time()
     solver.run()
     seconds = time.process_time() - start
-    is_solved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
-    return (seconds, solver.getObjectiveValue()) if is_solved else None
+    if solver.getModelStatus() == highspy.HighsModelStatus.kTimeLimit:
+        return math.inf
+    if abs(solver.getObjectiveValue() - value) > 1e-5:
+        raise RuntimeError("HiGHS finds another value")
+    return seconds
 
 
 def random_games(folder: Path) -> None:
-    names = [f"HiGHS {name}" for name in HIGHS_METHODS]
     title = f"Random games beside HiGHS {highspy.Highs().version()}"
-    measure.header(title, "size", *names, "saddlepoint", "ratio", "two threads, wall", "MB")
+    measure.header(title, "size", *HIGHS_METHODS, "saddlepoint", "ratio", "two threads, wall", "MB")
     for size in 200, 500, 1000:
         game = games.uniform(size, size)
         path = save(game, folder / "random.csv")
-        ours, threaded = (measure.median(measure.solve(path, threads=threads), 5) for threads in (1, 2))
-        value = proved_value(game, ours.output)
-        results = [highs(game, options, limit=120.0) for options in HIGHS_METHODS.values()]
-        if threaded.output != ours.output or any(result and abs(result[1] - value) > 1e-5 for result in results):
-            raise RuntimeError("the answers differ")
-        times = [f"{result[0]:.3f}" if result else "no answer" for result in results]
-        ratio = min(result[0] for result in results if result) / ours.cpu
-        memory = measure.peak_megabytes(measure.solve(path))
-        measure.row(f"{size}×{size}", *times, f"{ours.cpu:.3f}", f"**{ratio:.1f}**", f"{threaded.wall:.3f}", memory)
+        threaded = measure.median(measure.solve(path, threads=2), 5)
+        value = proved_value(game, threaded.output)
+        times = {name: highs(game, options, value) for name, options in HIGHS_METHODS.items()}
+        fastest = min(times, key=times.__getitem__)
+        # Taking turns gives both the same share of whatever else loads the machine.
+        turns = [(highs(game, HIGHS_METHODS[fastest], value), measure.median(measure.solve(path), 3)) for _ in range(5)]
+        if turns[0][1].output != threaded.output:
+            raise RuntimeError("one thread and two give different answers")
+        times[fastest] = statistics.median(theirs for theirs, _ in turns)
+        ours = statistics.median(run.cpu for _, run in turns)
+        cells = [f"{seconds:.3f}" if seconds < math.inf else f"> {HIGHS_LIMIT:.0f}" for seconds in times.values()]
+        ratio, memory = f"**{times[fastest] / ours:.1f}**", measure.peak_megabytes(measure.solve(path))
+        measure.row(f"{size}×{size}", *cells, f"{ours:.3f}", ratio, f"{threaded.wall:.3f}", memory)
 
 
 def hard_games(folder: Path) -> None:

@@ -84,7 +84,11 @@ impl<T: Clone> Matrix<T> {
     /// The submatrix of these rows and columns, in the order given.
     #[must_use]
     pub fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
-        Self::from_fn(rows.len(), columns.len(), |i, j| self[(rows[i], columns[j])].clone())
+        let mut entries = Vec::with_capacity(rows.len() * columns.len());
+        for row in rows.iter().map(|&i| self.row(i)) {
+            entries.extend(columns.iter().map(|&j| row[j].clone()));
+        }
+        Self::new(rows.len(), columns.len(), entries)
     }
 }
 

@@ -127,7 +127,13 @@ fn supports(matrix: &Matrix<Rational>, bounds: &PureBounds, context: &Context) -
     let least = bounds.row_minima.iter().min().unwrap_or(&bounds.lower);
     let greatest = bounds.column_maxima.iter().max().unwrap_or(&bounds.upper);
     let radius = (greatest - least) / Rational::from(2);
-    let centred = |i: usize, j: usize| (&matrix[(i, j)] - least).in_units_of(&radius) - 1.0;
+    // Subtracting in floats is faster, and as good unless the entries share an offset far above their spread.
+    let (low, scale) = (least.to_f64(), 1.0 / radius.to_f64());
+    let is_plain = (1e-200..1e200).contains(&scale) && (low * scale).abs() < 8.0;
+    let centred = |i: usize, j: usize| match is_plain {
+        true => (matrix[(i, j)].to_f64() - low) * scale - 1.0,
+        false => (&matrix[(i, j)] - least).in_units_of(&radius) - 1.0,
+    };
     Ok(if m <= n {
         let found = interior::supports(Matrix::from_fn(m, n, centred), context)?;
         Basis { rows: found.rows, columns: found.columns }

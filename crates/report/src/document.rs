@@ -96,8 +96,8 @@ impl Table {
     pub fn row(&mut self, cells: impl IntoIterator<Item = Text>) {
         let cells = cells.into_iter().chain(std::iter::repeat_with(Text::default));
         let row: Vec<Text> = cells.take(self.columns()).collect();
- self.has_marks |= row.iter().any(|cell| cell.final_mark().is_some());
- self.rows.push(row);
+        self.has_marks |= row.iter().any(|cell| cell.final_mark().is_some());
+        self.rows.push(row);
     }
 
     /// Rules off the last row and the last column, which summarise the rest.

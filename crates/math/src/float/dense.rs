@@ -9,6 +9,7 @@ use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::triangular_solve::{solve_lower_triangular_in_place, solve_upper_triangular_in_place};
 use faer::reborrow::{Reborrow, ReborrowMut};
+use faer::traits::RealField;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
@@ -16,7 +17,33 @@ use crate::{Context, Matrix, Stop};
 
 const PANEL: usize = 128;
 
-fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
+/// `f32` or `f64`.
+pub(crate) trait Real: RealField + Copy {
+    fn round(number: f64) -> Self;
+    fn widen(self) -> f64;
+}
+
+impl Real for f32 {
+    fn round(number: f64) -> Self {
+        number as f32
+    }
+
+    fn widen(self) -> f64 {
+        self.into()
+    }
+}
+
+impl Real for f64 {
+    fn round(number: f64) -> Self {
+        number
+    }
+
+    fn widen(self) -> f64 {
+        self
+    }
+}
+
+fn view<T>(matrix: &Matrix<T>) -> MatRef<'_, T> {
     MatRef::from_row_major_slice(matrix.entries(), matrix.rows(), matrix.columns())
 }
 
@@ -26,6 +53,50 @@ fn product(matrix: MatRef<'_, f64>, vector: &[f64]) -> Vec<f64> {
     let vector = MatRef::from_column_major_slice(vector, vector.len(), 1);
     matmul(target, Accum::Replace, matrix, vector, 1.0, Par::Seq);
     result
+}
+
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub(crate) fn zip(a: &[f64], b: &[f64], combine: impl Fn(f64, f64) -> f64) -> Vec<f64> {
+    a.iter().zip(b).map(|(&a, &b)| combine(a, b)).collect()
+}
+
+/// Σⱼ `weight(j, gⱼ·p)` · gⱼ over the rows gⱼ of `matrix`, in one pass, as memory is what it costs.
+pub(crate) fn reflect(matrix: &Matrix<f32>, p: &[f64], weight: impl FnMut(usize, f64) -> f64) -> Vec<f64> {
+    struct Reflect<'a, W>(&'a Matrix<f32>, &'a [f32], W);
+
+    impl<W: FnMut(usize, f64) -> f64> pulp::WithSimd for Reflect<'_, W> {
+        type Output = Vec<f32>;
+
+        #[inline(always)]
+        fn with_simd<S: pulp::Simd>(self, simd: S) -> Vec<f32> {
+            let Self(matrix, p, mut weight) = self;
+            let mut result = vec![0.0; p.len()];
+            // Four sums hide the latency of one.
+            let (p_groups, _) = S::as_simd_f32s(p).0.as_chunks::<4>();
+            let done = size_of_val(p_groups) / size_of::<f32>();
+            for j in 0..matrix.rows() {
+                let mut sums = [simd.splat_f32s(0.0); 4];
+                for (row, p) in S::as_simd_f32s(matrix.row(j)).0.as_chunks::<4>().0.iter().zip(p_groups) {
+                    for k in 0..4 {
+                        sums[k] = simd.mul_add_e_f32s(row[k], p[k], sums[k]);
+                    }
+                }
+                let sum = simd.add_f32s(simd.add_f32s(sums[0], sums[1]), simd.add_f32s(sums[2], sums[3]));
+                let rest: f32 = matrix.row(j)[done..].iter().zip(&p[done..]).map(|(a, b)| a * b).sum();
+                let factor = weight(j, (simd.reduce_sum_f32s(sum) + rest).into()) as f32;
+                for (sum, entry) in result.iter_mut().zip(matrix.row(j)) {
+                    *sum += factor * entry;
+                }
+            }
+            result
+        }
+    }
+
+    let p: Vec<f32> = p.iter().map(|&entry| entry as f32).collect();
+    pulp::Arch::new().dispatch(Reflect(matrix, &p, weight)).into_iter().map(f64::from).collect()
 }
 
 /// A·v.
@@ -56,32 +127,27 @@ pub(crate) fn eliminate(rows: &mut [f64], pivot_row: &[f64], column: usize) {
     );
 }
 
-/// The Cholesky factor of W·Wᵀ + diag(d), with its storage kept from one use to the next.
-pub(crate) struct NormalEquations {
-    lower: Mat<f64>,
+/// The Cholesky factor of W·Wᵀ + diag(d).
+pub(crate) struct Cholesky<T> {
+    lower: Mat<T>,
 }
 
-impl NormalEquations {
-    pub(crate) fn new(size: usize) -> Self {
-        Self { lower: Mat::zeros(size, size) }
-    }
-
+impl<T: Real> Cholesky<T> {
     /// Forms and factors the matrix, with its diagonal raised by the share `damping`.
-    /// Returns whether it is positive definite in floats.
-    pub(crate) fn factor(
-        &mut self,
-        w: &Matrix<f64>,
+    /// Gives `None` if it is not positive definite in floats.
+    pub(crate) fn new(
+        w: &Matrix<T>,
         diagonal: &[f64],
         damping: f64,
         context: &Context,
-    ) -> Result<bool, Stop> {
-        update_lower(self.lower.as_mut(), Accum::Replace, view(w), 1.0, context)?;
+    ) -> Result<Option<Self>, Stop> {
+        let mut lower = Mat::zeros(w.rows(), w.rows());
+        update_lower(lower.as_mut(), Accum::Replace, view(w), T::round(1.0), context)?;
         for (i, entry) in diagonal.iter().enumerate() {
-            self.lower[(i, i)] = self.lower[(i, i)] * (1.0 + damping) + entry;
+            lower[(i, i)] = T::round(lower[(i, i)].widen() * (1.0 + damping) + entry);
         }
-        let mut scratch =
-            MemBuffer::new(cholesky_in_place_scratch::<f64>(PANEL, Par::Seq, Default::default()));
-        let mut rest = self.lower.as_mut();
+        let mut scratch = MemBuffer::new(cholesky_in_place_scratch::<T>(PANEL, Par::Seq, Default::default()));
+        let mut rest = lower.as_mut();
         while rest.nrows() > 0 {
             let width = PANEL.min(rest.nrows());
             let (mut corner, _, mut below, mut trailing) = rest.split_at_mut(width, width);
@@ -89,27 +155,27 @@ impl NormalEquations {
             if cholesky_in_place(corner.rb_mut(), Default::default(), Par::Seq, stack, Default::default())
                 .is_err()
             {
-                return Ok(false);
+                return Ok(None);
             }
             panels(below.rb_mut().transpose_mut()).into_par_iter().for_each(|(_, panel)| {
                 solve_lower_triangular_in_place(corner.rb(), panel, Par::Seq);
             });
-            update_lower(trailing.rb_mut(), Accum::Add, below.rb(), -1.0, context)?;
+            update_lower(trailing.rb_mut(), Accum::Add, below.rb(), T::round(-1.0), context)?;
             rest = trailing;
         }
-        Ok(true)
+        Ok(Some(Self { lower }))
     }
 
-    /// Replaces `rhs` by the solution.
-    pub(crate) fn solve(&self, rhs: &mut [f64]) {
-        let mut rhs = MatMut::from_column_major_slice_mut(rhs, self.lower.nrows(), 1);
-        solve_lower_triangular_in_place(self.lower.as_ref(), rhs.rb_mut(), Par::Seq);
-        solve_upper_triangular_in_place(self.lower.transpose(), rhs, Par::Seq);
+    pub(crate) fn solve(&self, rhs: &[f64]) -> Vec<f64> {
+        let mut solution = Mat::from_fn(rhs.len(), 1, |i, _| T::round(rhs[i]));
+        solve_lower_triangular_in_place(self.lower.as_ref(), solution.as_mut(), Par::Seq);
+        solve_upper_triangular_in_place(self.lower.transpose(), solution.as_mut(), Par::Seq);
+        solution.col(0).iter().map(|entry| entry.widen()).collect()
     }
 }
 
 /// The columns of `matrix` in panels, each with the index of its first column.
-fn panels(mut matrix: MatMut<'_, f64>) -> Vec<(usize, MatMut<'_, f64>)> {
+fn panels<T>(mut matrix: MatMut<'_, T>) -> Vec<(usize, MatMut<'_, T>)> {
     let mut panels = Vec::new();
     while matrix.ncols() > 0 {
         let width = PANEL.min(matrix.ncols());
@@ -121,11 +187,11 @@ fn panels(mut matrix: MatMut<'_, f64>) -> Vec<(usize, MatMut<'_, f64>)> {
 }
 
 /// Puts `scale`·W·Wᵀ into the lower triangle of `target`, or adds it.
-fn update_lower(
-    target: MatMut<'_, f64>,
+fn update_lower<T: Real>(
+    target: MatMut<'_, T>,
     mode: Accum,
-    w: MatRef<'_, f64>,
-    scale: f64,
+    w: MatRef<'_, T>,
+    scale: T,
     context: &Context,
 ) -> Result<(), Stop> {
     use BlockStructure::{Rectangular, TriangularLower};

@@ -5,15 +5,14 @@
 //! that it finds hold every index that some optimal point uses, and belong to G, not to the method.
 //! Indices that are plainly out are dropped on the way, which makes the later steps several times cheaper.
 
-use super::dense::{self, NormalEquations};
+use super::dense::{self, dot, zip};
+use super::normal::{Normal, Solve, Solver};
 use crate::matrix::pick;
 use crate::{Context, Matrix, Stop};
 
 const MAX_STEPS: usize = 60;
 /// The share of the way to the boundary that a step goes.
 const STEP_SHARE: f64 = 0.995;
-/// Keeps the normal equations definite when the optimum is degenerate.
-const DAMPING: f64 = 1e-14;
 /// Below this gap v − u, with G in [−1, 1], doubles have nothing more to tell.
 const LEAST_GAP: f64 = 1e-13;
 /// The supports are read off only below this gap.
@@ -49,7 +48,7 @@ struct Point {
 pub(crate) fn least_seconds(short: usize, long: usize) -> f64 {
     const FLOPS_A_THREAD: f64 = 2e11;
     let (short, long) = (short as f64, long as f64);
-    4.0 * short * short * (long + short / 3.0) / FLOPS_A_THREAD / rayon::current_num_threads() as f64
+    0.5 * short * short * (long + short / 3.0) / FLOPS_A_THREAD / rayon::current_num_threads() as f64
 }
 
 /// The likely supports of `game`, whose entries are in [−1, 1]. The cost is least with rows ≤ columns.
@@ -57,7 +56,7 @@ pub(crate) fn supports(mut game: Matrix<f64>, context: &Context) -> Result<Suppo
     let mut point = Point::start(&game);
     let mut kept = Supports { rows: (0..game.rows()).collect(), columns: (0..game.columns()).collect() };
     let size = game.columns() as f64;
-    let mut newton = Newton::new(&game);
+    let mut solver = Solver::default();
     for step in 0..MAX_STEPS {
         context.step("finding the supports in floats", step)?;
         let gap = point.gap();
@@ -70,9 +69,8 @@ pub(crate) fn supports(mut game: Matrix<f64>, context: &Context) -> Result<Suppo
             game = game.select(&rows, &columns);
             point = Point { rows: point.rows.select(&rows), columns: point.columns.select(&columns) };
             kept = kept.select(&rows, &columns);
-            newton = Newton::new(&game);
         }
-        match newton.step(&game, &point, context)? {
+        match Newton::step(&game, &point, &mut solver, context)? {
             Some(next) if next.gap() < 2.0 * gap => point = next,
             _ => break,
         }
@@ -84,14 +82,6 @@ impl Supports {
     fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
         Self { rows: pick(&self.rows, rows), columns: pick(&self.columns, columns) }
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn zip(a: &[f64], b: &[f64], combine: impl Fn(f64, f64) -> f64) -> Vec<f64> {
-    a.iter().zip(b).map(|(&a, &b)| combine(a, b)).collect()
 }
 
 /// The longest step along `changes` that keeps `values` positive.
@@ -164,114 +154,77 @@ impl Point {
     }
 }
 
-/// Newton's equations, reduced to (C·D·Cᵀ + E + ρ·11ᵀ)·dx = h − λ·1.
-///
-/// Here D = y/z, E = s/x, and C is G with each row less its D-weighted mean, which eliminates du. The term in
-/// ρ changes only λ, since Σdx is known, and keeps the matrix definite along x at the optimum.
-struct Newton {
-    scaled: Matrix<f64>,
-    equations: NormalEquations,
-    d: Vec<f64>,
-    means: Vec<f64>,
-    /// The solution for the right-hand side 1.
+/// Newton's equations at one point, reduced to [`Normal`] equations M·dx = h − λ·1.
+struct Newton<'a> {
+    game: &'a Matrix<f64>,
+    point: &'a Point,
+    normal: &'a Normal,
+    /// M⁻¹·1.
     unit_response: Vec<f64>,
     /// v − G·y − s and u − Gᵀ·x + z: 0 but for rounding and dropped indices, which the step corrects.
     row_residuals: Vec<f64>,
     column_residuals: Vec<f64>,
 }
 
-impl Newton {
-    fn new(game: &Matrix<f64>) -> Self {
-        let (m, n) = (game.rows(), game.columns());
-        Self {
-            scaled: Matrix::new(m, n + 1, vec![0.0; m * (n + 1)]),
-            equations: NormalEquations::new(m),
-            d: Vec::new(),
-            means: Vec::new(),
-            unit_response: Vec::new(),
-            row_residuals: Vec::new(),
-            column_residuals: Vec::new(),
-        }
-    }
-
-    /// The next point, unless the equations are singular in floats.
-    fn step(&mut self, game: &Matrix<f64>, point: &Point, context: &Context) -> Result<Option<Point>, Stop> {
-        if !self.factor(game, point, context)? {
-            return Ok(None);
-        }
-        let predictor = self.direction(game, point, 0.0, None);
-        let centring = (point.moved(&predictor, 1.0).gap() / point.gap()).powi(3).min(1.0);
-        let target = centring * point.gap() / (game.rows() + game.columns()) as f64;
-        Ok(Some(point.moved(&self.direction(game, point, target, Some(&predictor)), STEP_SHARE)))
-    }
-
-    fn factor(
-        &mut self,
-        game: &Matrix<f64>,
-        Point { rows, columns }: &Point,
+impl<'a> Newton<'a> {
+    /// The next point, unless the equations cannot be solved in floats.
+    fn step(
+        game: &'a Matrix<f64>,
+        point: &'a Point,
+        solver: &mut Solver,
         context: &Context,
-    ) -> Result<bool, Stop> {
-        let (m, n) = (game.rows(), game.columns());
-        self.d = zip(&columns.weights, &columns.slacks, |y, z| y / z);
-        let total: f64 = self.d.iter().sum();
-        self.means = dense::times(game, &self.d).iter().map(|sum| sum / total).collect();
-        let roots: Vec<f64> = self.d.iter().map(|d| d.sqrt()).collect();
-        for (i, mean) in self.means.iter().enumerate() {
-            let scaled = self.scaled.row_mut(i);
-            for ((scaled, entry), root) in scaled.iter_mut().zip(game.row(i)).zip(&roots) {
-                *scaled = (entry - mean) * root;
-            }
-            scaled[n] = (total / m as f64).sqrt();
-        }
-        let e = zip(&rows.slacks, &rows.weights, |s, x| s / x);
-        if !self.equations.factor(&self.scaled, &e, DAMPING, context)? {
-            return Ok(false);
-        }
-        self.unit_response = vec![1.0; m];
-        self.equations.solve(&mut self.unit_response);
+    ) -> Result<Option<Point>, Stop> {
+        let Point { rows, columns } = point;
+        let d = zip(&columns.weights, &columns.slacks, |y, z| y / z);
+        let normal = Normal::new(game, d, zip(&rows.slacks, &rows.weights, |s, x| s / x));
         let payoffs = dense::times(game, &columns.weights);
-        self.row_residuals = zip(&payoffs, &rows.slacks, |payoff, s| rows.bound - payoff - s);
         let losses = dense::transposed_times(game, &rows.weights);
-        self.column_residuals = zip(&losses, &columns.slacks, |loss, z| columns.bound - loss + z);
-        Ok(true)
+        solver.attempt(game, &normal, point.gap(), context, |solve| {
+            let newton = Newton {
+                game,
+                point,
+                normal: &normal,
+                unit_response: solve(vec![1.0; game.rows()])?,
+                row_residuals: zip(&payoffs, &rows.slacks, |payoff, s| rows.bound - payoff - s),
+                column_residuals: zip(&losses, &columns.slacks, |loss, z| columns.bound - loss + z),
+            };
+            let predictor = newton.direction(0.0, None, solve)?;
+            let centring = (point.moved(&predictor, 1.0).gap() / point.gap()).powi(3).min(1.0);
+            let target = centring * point.gap() / (game.rows() + game.columns()) as f64;
+            Some(point.moved(&newton.direction(target, Some(&predictor), solve)?, STEP_SHARE))
+        })
     }
 
     /// The step towards the point of the central path where every product is `target`.
-    fn direction(
-        &self,
-        game: &Matrix<f64>,
-        Point { rows, columns }: &Point,
-        target: f64,
-        predictor: Option<&Point>,
-    ) -> Point {
+    fn direction(&self, target: f64, predictor: Option<&Point>, solve: Solve<'_>) -> Option<Point> {
+        let Self {
+            game, point: Point { rows, columns }, normal: Normal { d, means, total, rho, .. }, ..
+        } = self;
         let (m, n) = (game.rows(), game.columns());
         let row_shortfalls = rows.shortfalls(target, predictor.map(|change| &change.rows));
         let column_shortfalls = columns.shortfalls(target, predictor.map(|change| &change.columns));
         // dy = t − D·(Gᵀ·dx − du), and Σdy makes up for what Σy lacks of 1.
         let t: Vec<f64> = (0..n)
-            .map(|j| column_shortfalls[j] / columns.slacks[j] + self.d[j] * self.column_residuals[j])
+            .map(|j| column_shortfalls[j] / columns.slacks[j] + d[j] * self.column_residuals[j])
             .collect();
         let lack = 1.0 - columns.weights.iter().sum::<f64>() - t.iter().sum::<f64>();
         let gt = dense::times(game, &t);
-        let mut dx: Vec<f64> = (0..m)
-            .map(|i| {
-                gt[i] + lack * self.means[i] + row_shortfalls[i] / rows.weights[i] - self.row_residuals[i]
-            })
+        let h: Vec<f64> = (0..m)
+            .map(|i| gt[i] + lack * means[i] + row_shortfalls[i] / rows.weights[i] - self.row_residuals[i])
             .collect();
-        self.equations.solve(&mut dx);
+        let dx = solve(h)?;
         let wanted_sum = 1.0 - rows.weights.iter().sum::<f64>();
         let lambda = (dx.iter().sum::<f64>() - wanted_sum) / self.unit_response.iter().sum::<f64>();
         let dx = zip(&dx, &self.unit_response, |dx, response| dx - lambda * response);
-        let total: f64 = self.d.iter().sum();
-        let du = lack / total + dot(&self.means, &dx);
-        let dv = lambda + total / m as f64 * wanted_sum;
+        let du = lack / total + dot(means, &dx);
+        let dv = lambda + rho * wanted_sum;
         let losses = dense::transposed_times(game, &dx);
         let dz = zip(&losses, &self.column_residuals, |loss, residual| loss - du - residual);
-        let dy = (0..n).map(|j| column_shortfalls[j] / columns.slacks[j] - self.d[j] * dz[j]).collect();
+        let dy = (0..n).map(|j| column_shortfalls[j] / columns.slacks[j] - d[j] * dz[j]).collect();
         let ds = (0..m).map(|i| (row_shortfalls[i] - rows.slacks[i] * dx[i]) / rows.weights[i]).collect();
-        Point {
+        Some(Point {
             rows: Side { weights: dx, slacks: ds, bound: dv },
             columns: Side { weights: dy, slacks: dz, bound: du },
-        }
+        })
     }
 }

@@ -3,36 +3,69 @@
 use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig, Word};
 
+use crate::Rational;
+
 /// A base is at most 2²⁸, so a balanced digit is at most 2²⁷ in size.
 pub(super) const BASE_BITS: usize = 28;
 /// This many products of two digits add up to less than 2⁶³.
-const RUN: usize = 496;
+const RUN: usize = 504;
 
 /// The exact dot product of two slices of digits.
+#[inline]
 pub(super) fn dot(a: &[i32], b: &[i32]) -> i128 {
-    struct Dot<'a>(&'a [i32], &'a [i32]);
-
-    impl pulp::WithSimd for Dot<'_> {
-        type Output = i128;
-
-        #[inline(always)]
-        fn with_simd<S: pulp::Simd>(self, _: S) -> i128 {
-            let mut total = 0;
-            for (a, b) in self.0.chunks(RUN).zip(self.1.chunks(RUN)) {
-                let mut sum = 0_i64;
-                for (&a, &b) in a.iter().zip(b) {
-                    sum = sum.wrapping_add(i64::from(a) * i64::from(b));
-                }
-                total += i128::from(sum);
-            }
-            total
-        }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(simd) = pulp::x86::V3::try_new() {
+        return simd.vectorize(
+            #[inline(always)]
+            || in_runs(a, b, |a, b| avx2_run(simd, a, b)),
+        );
     }
+    in_runs(a, b, plain_run)
+}
 
-    pulp::Arch::new().dispatch(Dot(a, b))
+#[inline(always)]
+fn in_runs(a: &[i32], b: &[i32], run: impl Fn(&[i32], &[i32]) -> i64) -> i128 {
+    let mut total = 0;
+    for (a, b) in a.chunks(RUN).zip(b[..a.len()].chunks(RUN)) {
+        total += i128::from(run(a, b));
+    }
+    total
+}
+
+#[inline(always)]
+fn plain_run(a: &[i32], b: &[i32]) -> i64 {
+    a.iter().zip(b).map(|(&a, &b)| i64::from(a) * i64::from(b)).sum()
+}
+
+/// Multiplies the even digits where they lie and the odd ones after a shift. The compiler widens them all first,
+/// which takes twice as long.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn avx2_run(simd: pulp::x86::V3, a: &[i32], b: &[i32]) -> i64 {
+    let avx2 = simd.avx2;
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let (mut even, mut odd) = (pulp::cast([0_i64; 4]), pulp::cast([0_i64; 4]));
+    for (&a, &b) in a.iter().zip(b) {
+        let (a, b) = (pulp::cast(a), pulp::cast(b));
+        even = avx2._mm256_add_epi64(even, avx2._mm256_mul_epi32(a, b));
+        let (a, b) = (avx2._mm256_srli_epi64::<32>(a), avx2._mm256_srli_epi64::<32>(b));
+        odd = avx2._mm256_add_epi64(odd, avx2._mm256_mul_epi32(a, b));
+    }
+    pulp::cast::<_, [i64; 4]>(avx2._mm256_add_epi64(even, odd)).iter().sum::<i64>()
+        + plain_run(a_rest, b_rest)
+}
+
+/// The numbers as one digit each, in any base, if all are integers that small.
+pub(super) fn single<'a>(numbers: impl Iterator<Item = &'a Rational>) -> Option<Vec<i32>> {
+    let mut digits = Vec::with_capacity(numbers.size_hint().0);
+    for number in numbers {
+        digits.push(number.to_i64().filter(|integer| integer.unsigned_abs() < 1 << (BASE_BITS - 2))? as i32);
+    }
+    Some(digits)
 }
 
 /// `(q, r)` with `value = q * base + r` and r the remainder of least size.
+#[inline]
 pub(super) fn divide(value: i128, base: i32) -> (i128, i32) {
     let (quotient, remainder) = match i64::try_from(value) {
         Ok(word) => (i128::from(word.div_euclid(base.into())), word.rem_euclid(base.into()) as i32),
@@ -81,11 +114,16 @@ pub(super) fn split(value: &IBig, base: i32, mut digit: impl FnMut(usize, i32)) 
 /// The sum of `terms[t] * base^t`, for terms of any size and sign.
 pub(super) fn join(terms: &[i128], base: i32) -> IBig {
     let square = i128::from(base).pow(2);
+    let is_binary = base == 1 << BASE_BITS;
     let mut carry = 0;
     let mut pairs = Vec::with_capacity(terms.len() / 2 + 1);
     for pair in terms.chunks(2) {
         let sum = carry + pair[0] + pair.get(1).map_or(0, |high| high * i128::from(base));
-        carry = sum.div_euclid(square);
+        carry = match sum {
+            _ if is_binary => sum >> (2 * BASE_BITS),
+            _ if sum.abs() < square => -i128::from(sum < 0),
+            _ => sum.div_euclid(square),
+        };
         pairs.push((sum - carry * square) as u64);
     }
     if pairs.is_empty() {
@@ -130,5 +168,6 @@ mod tests {
     fn a_long_dot_product_of_the_largest_digits_does_not_overflow() {
         let digits = vec![1 << (BASE_BITS - 1); 5000];
         assert_eq!(dot(&digits, &digits), 5000 << (2 * BASE_BITS - 2));
+        assert_eq!(in_runs(&digits, &digits, plain_run), dot(&digits, &digits));
     }
 }

@@ -3,6 +3,8 @@
 //! With A = Σ Aₗ pˡ and b = Σ bₜ pᵗ in digits, digit t of x solves
 //! A₀ xₜ ≡ carry + bₜ − Σ_{l ≥ 1} Aₗ xₜ₋ₗ (mod p), so the loop needs no big number.
 
+use std::sync::OnceLock;
+
 use dashu_base::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::{IBig, UBig};
@@ -36,14 +38,22 @@ impl System {
         for (i, target) in rhs.iter().enumerate() {
             context.check()?;
             let scale = Rational::common_denominator(matrix.row(i).iter().chain([target]));
-            let row: Vec<IBig> = matrix.row(i).iter().map(|entry| entry.times(&scale)).collect();
-            let planes = row.iter().map(digits::length).max().unwrap_or(1);
-            stored += planes * size * size_of::<i32>();
+            let equation = match digits::single(matrix.row(i).iter()).filter(|_| scale.is_one()) {
+                Some(equation) => equation,
+                None => {
+                    let row: Vec<IBig> = matrix.row(i).iter().map(|entry| entry.times(&scale)).collect();
+                    let planes = row.iter().map(digits::length).max().unwrap_or(1);
+                    let mut equation = vec![0; planes * size];
+                    for (j, entry) in row.iter().enumerate() {
+                        digits::split(entry, prime, |place, digit| {
+                            equation[(planes - 1 - place) * size + j] = digit
+                        });
+                    }
+                    equation
+                }
+            };
+            stored += size_of_val(&equation[..]);
             context.require_memory(stored)?;
-            let mut equation = vec![0; planes * size];
-            for (j, entry) in row.iter().enumerate() {
-                digits::split(entry, prime, |place, digit| equation[(planes - 1 - place) * size + j] = digit);
-            }
             system.equations.push(equation);
             let mut target_digits = Vec::new();
             digits::split(&target.times(&scale), prime, |_, digit| target_digits.push(digit));
@@ -59,8 +69,18 @@ impl System {
     }
 
     /// Lifts until the digits determine the solution, so a short solution is found early.
-    pub(super) fn lift(&self, lu: &Lu, context: &Context) -> Result<ScaledVector, Stop> {
+    ///
+    /// Half the digits suffice once `hint` holds most of the denominator.
+    pub(super) fn lift(
+        &self,
+        lu: &Lu,
+        hint: &OnceLock<UBig>,
+        context: &Context,
+    ) -> Result<ScaledVector, Stop> {
         let size = self.equations.len();
+        if size == 0 {
+            return Ok(ScaledVector::new(&[]));
+        }
         let mut expansion: Vec<i32> = Vec::new();
         let mut carries = vec![0_i128; size];
         let mut x = vec![0; size];
@@ -87,7 +107,9 @@ impl System {
             expansion.extend_from_slice(&x);
             steps += 1;
             if steps == next_attempt {
-                if let Some(solution) = self.reconstruct(&expansion, steps, context)? {
+                if let Some(solution) =
+                    self.reconstruct(&expansion, steps, hint.get().unwrap_or(&UBig::ONE), context)?
+                {
                     return Ok(solution);
                 }
                 // An attempt costs the same for any number of unknowns, so small systems make fewer.
@@ -96,23 +118,59 @@ impl System {
         }
     }
 
-    /// The fractions that the first `steps` digits stand for, if they are enough.
+    /// Unknown `j` times `denominator`, from its first `steps` digits.
+    fn residue(&self, expansion: &[i32], j: usize, steps: usize, denominator: &UBig) -> IBig {
+        let digits = expansion.iter().skip(j).step_by(self.equations.len()).take(steps);
+        digits::join(&digits.map(|&digit| digit.into()).collect::<Vec<_>>(), self.prime) * denominator
+    }
+
+    /// The solution, if `steps` digits are enough.
     fn reconstruct(
         &self,
         expansion: &[i32],
         steps: usize,
+        hint: &UBig,
         context: &Context,
     ) -> Result<Option<ScaledVector>, Stop> {
         let size = self.equations.len();
         let modulus = UBig::from(self.prime.unsigned_abs()).pow(steps);
+        let probe = expansion.iter().rposition(|&digit| digit != 0).map_or(0, |place| place % size);
+        let Some((numerator, factor)) =
+            fraction(self.residue(expansion, probe, steps, hint) % &modulus, &modulus, context)?
+        else {
+            return Ok(None);
+        };
+        // One unknown gives nearly all of the denominator, so the others need only a numerator's digits.
+        let denominator = factor * hint;
+        let fewer = numerator.unsigned_abs().bit_len().max(denominator.bit_len()) / (BASE_BITS - 1)
+            + self.planes()
+            + 4;
+        if fewer < steps
+            && let Some(solution) = self.fractions(expansion, fewer, denominator.clone(), context)?
+        {
+            return Ok(Some(solution));
+        }
+        self.fractions(expansion, steps, denominator, context)
+    }
+
+    fn planes(&self) -> usize {
+        self.equations.iter().map(|equation| equation.len() / self.equations.len()).max().unwrap_or(0)
+    }
+
+    /// Every unknown over a multiple of `denominator`, if their first `steps` digits prove them.
+    fn fractions(
+        &self,
+        expansion: &[i32],
+        steps: usize,
+        denominator: UBig,
+        context: &Context,
+    ) -> Result<Option<ScaledVector>, Stop> {
+        let modulus = UBig::from(self.prime.unsigned_abs()).pow(steps);
         let divisor = ConstDivisor::new(modulus.clone());
-        let mut solution = ScaledVector { numerators: Vec::with_capacity(size), denominator: UBig::ONE };
-        for j in 0..size {
+        let mut solution = ScaledVector { numerators: Vec::new(), denominator };
+        for j in 0..self.equations.len() {
             context.check()?;
-            let terms: Vec<i128> =
-                expansion.iter().skip(j).step_by(size).map(|&digit| digit.into()).collect();
-            // The denominator so far nearly always serves, and then Euclid's algorithm ends at once.
-            let residue = digits::join(&terms, self.prime) * &solution.denominator % &divisor;
+            let residue = self.residue(expansion, j, steps, &solution.denominator) % &divisor;
             let Some((numerator, factor)) = fraction(residue, &modulus, context)? else {
                 return Ok(None);
             };
@@ -127,12 +185,11 @@ impl System {
 
     /// A·N ≡ D·b holds modulo `modulus` by construction. It is an equality if both sides are small.
     fn is_solved_by(&self, solution: &ScaledVector, modulus: &UBig) -> bool {
-        let size = self.equations.len().max(1);
-        let longest = |rows: &[Vec<i32>]| rows.iter().map(Vec::len).max().unwrap_or(0);
         let numerator_bits =
             solution.numerators.iter().map(|n| n.unsigned_abs().bit_len()).max().unwrap_or(0);
-        let left = longest(&self.equations) / size * BASE_BITS + size.bit_len() + numerator_bits;
-        let right = longest(&self.rhs) * BASE_BITS + solution.denominator.bit_len();
+        let left = self.planes() * BASE_BITS + self.equations.len().bit_len() + numerator_bits;
+        let right =
+            self.rhs.iter().map(Vec::len).max().unwrap_or(0) * BASE_BITS + solution.denominator.bit_len();
         left.max(right) + 2 < modulus.bit_len()
     }
 }

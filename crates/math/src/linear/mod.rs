@@ -9,6 +9,10 @@ mod lifting;
 mod modular;
 mod product;
 
+use std::sync::OnceLock;
+
+use dashu_base::{Gcd, UnsignedAbs};
+use dashu_int::fast_div::ConstDivisor;
 use dashu_int::{IBig, UBig};
 
 use crate::{Context, Matrix, Rational, Stop};
@@ -29,7 +33,16 @@ impl ScaledVector {
     }
 
     pub(crate) fn to_rationals(&self) -> Vec<Rational> {
-        self.numerators.iter().map(|n| Rational::from_parts(n.clone(), self.denominator.clone())).collect()
+        // Whatever a numerator shares with the denominator divides this, so one long gcd serves them all.
+        let ring = ConstDivisor::new(self.denominator.clone());
+        let sizes =
+            self.numerators.iter().filter(|numerator| !numerator.is_zero()).map(UnsignedAbs::unsigned_abs);
+        let shared = sizes.fold(UBig::ONE, |product, size| product * size % &ring).gcd(&self.denominator);
+        let reduce = |numerator: &IBig| match numerator.gcd(&shared) {
+            _ if numerator.is_zero() => Rational::ZERO,
+            common => Rational::from_coprime(numerator / &common, &self.denominator / common),
+        };
+        self.numerators.iter().map(reduce).collect()
     }
 
     pub(crate) fn is_nonnegative(&self) -> bool {
@@ -70,19 +83,25 @@ pub fn solve(
     rhs: &[Rational],
     context: &Context,
 ) -> Result<Option<Vec<Rational>>, Stop> {
-    Ok(solve_scaled(matrix, rhs, context)?.map(|solution| solution.to_rationals()))
+    Ok(solve_scaled(matrix, rhs, &OnceLock::new(), context)?.map(|solution| solution.to_rationals()))
 }
 
+/// Systems with one determinant may share `denominator`: the first to be solved speeds up the others.
 pub(crate) fn solve_scaled(
     matrix: &Matrix<Rational>,
     rhs: &[Rational],
+    denominator: &OnceLock<UBig>,
     context: &Context,
 ) -> Result<Option<ScaledVector>, Stop> {
     assert!(matrix.rows() == matrix.columns() && matrix.rows() == rhs.len(), "the system must be square");
     for prime in modular::primes() {
         let system = lifting::System::new(matrix, rhs, prime, context)?;
         match Lu::factor(system.residues(), prime, context)? {
-            Ok(lu) => return system.lift(&lu, context).map(Some),
+            Ok(lu) => {
+                let solution = system.lift(&lu, denominator, context)?;
+                denominator.get_or_init(|| solution.denominator.clone());
+                return Ok(Some(solution));
+            }
             Err(dependent) if holds_exactly(&dependent, matrix, context)? => return Ok(None),
             Err(_) => {}
         }
@@ -96,7 +115,9 @@ fn holds_exactly(dependent: &Dependent, matrix: &Matrix<Rational>, context: &Con
     let earlier: Vec<usize> = (0..column).collect();
     let target: Vec<Rational> = matrix.column(column).cloned().collect();
     let part: Vec<Rational> = dependent.pivot_rows.iter().map(|&i| target[i].clone()).collect();
-    let Some(weights) = solve_scaled(&matrix.select(&dependent.pivot_rows, &earlier), &part, context)? else {
+    let Some(weights) =
+        solve_scaled(&matrix.select(&dependent.pivot_rows, &earlier), &part, &OnceLock::new(), context)?
+    else {
         return Ok(false);
     };
     let weights = weights.spread(&earlier, matrix.columns());

@@ -1,6 +1,6 @@
 //! The exact product of a matrix and a vector, which is how every answer is checked.
 
-use dashu_int::IBig;
+use dashu_int::{IBig, UBig};
 use dashu_ratio::Relaxed;
 
 use super::ScaledVector;
@@ -26,14 +26,21 @@ pub(crate) fn excesses<'a>(
         if i % 16 == 0 {
             context.step("checking the answer exactly", i)?;
         }
-        let row: Vec<&Rational> = support.iter().map(|&j| entry(i, j)).collect();
-        let scale = Rational::common_denominator(row.iter().copied().chain([target]));
-        let row: Vec<IBig> = row.iter().map(|entry| entry.times(&scale)).collect();
-        let sum = match &weight_planes {
-            Some(weights) if row.iter().all(|entry| digits::length(entry) <= MAX_PLANES) => {
-                convolve(&planes(row.iter()), weights)
+        let row = support.iter().map(|&j| entry(i, j));
+        let (sum, scale) = match (&weight_planes, digits::single(row.clone())) {
+            (Some(weights), Some(row)) if target.is_integer() => {
+                (convolve(&Matrix::new(1, row.len(), row), weights), UBig::ONE)
             }
-            _ => row.iter().zip(&weights).map(|(entry, &weight)| entry * weight).sum(),
+            _ => {
+                let scale = Rational::common_denominator(row.clone().chain([target]));
+                let row: Vec<IBig> = row.map(|entry| entry.times(&scale)).collect();
+                match &weight_planes {
+                    Some(weights) if row.iter().all(|entry| digits::length(entry) <= MAX_PLANES) => {
+                        (convolve(&planes(row.iter()), weights), scale)
+                    }
+                    _ => (row.iter().zip(&weights).map(|(entry, &weight)| entry * weight).sum(), scale),
+                }
+            }
         };
         Ok(Relaxed::from_parts(sum - target.times(&scale) * &vector.denominator, scale * &vector.denominator))
     };

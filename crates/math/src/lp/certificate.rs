@@ -1,5 +1,7 @@
 //! The exact checks. They read the program as it was given, and know nothing of pivoting.
 
+use std::sync::OnceLock;
+
 use dashu_base::Sign;
 use dashu_ratio::Relaxed;
 
@@ -58,11 +60,18 @@ impl Program {
         if rows.len() != columns.len() {
             return Ok(None);
         }
-        let square = self.constraints.select(rows, columns);
+        let (square, denominator) = (self.constraints.select(rows, columns), OnceLock::new());
         let (primal, dual) = both(
             rows.len(),
-            || linear::solve_scaled(&square, &pick(&self.bounds, rows), context),
-            || linear::solve_scaled(&square.transposed(), &pick(&self.objective, columns), context),
+            || linear::solve_scaled(&square, &pick(&self.bounds, rows), &denominator, context),
+            || {
+                linear::solve_scaled(
+                    &square.transposed(),
+                    &pick(&self.objective, columns),
+                    &denominator,
+                    context,
+                )
+            },
         )?;
         let (m, n) = self.shape();
         Ok(primal.zip(dual).map(|(x, y)| Vertex { primal: x.spread(columns, n), dual: y.spread(rows, m) }))

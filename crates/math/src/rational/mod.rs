@@ -3,7 +3,6 @@
 mod decimal;
 mod literal;
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::iter::Sum;
@@ -12,7 +11,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
+use dashu_ratio::Relaxed;
 
 pub use literal::{Literal, NumberError};
 
@@ -33,7 +32,7 @@ pub struct Rational(Repr);
 enum Repr {
     /// The denominator is at most `i64::MAX`, so sums of cross products fit in an `i128`.
     Small(i64, NonZeroU64),
-    Big(Box<RBig>),
+    Big(Box<(IBig, UBig)>),
 }
 
 impl Rational {
@@ -64,7 +63,7 @@ impl Rational {
     pub fn is_negative(&self) -> bool {
         match &self.0 {
             Repr::Small(numerator, _) => *numerator < 0,
-            Repr::Big(big) => *big.numerator() < IBig::ZERO,
+            Repr::Big(big) => big.0 < IBig::ZERO,
         }
     }
 
@@ -72,7 +71,15 @@ impl Rational {
     pub fn is_integer(&self) -> bool {
         match &self.0 {
             Repr::Small(_, denominator) => denominator.get() == 1,
-            Repr::Big(big) => big.is_int(),
+            Repr::Big(big) => big.1.is_one(),
+        }
+    }
+
+    /// The number as a machine integer, if it is one.
+    pub fn to_i64(&self) -> Option<i64> {
+        match self.0 {
+            Repr::Small(integer, NonZeroU64::MIN) => Some(integer),
+            _ => None,
         }
     }
 
@@ -87,7 +94,7 @@ impl Rational {
     pub fn to_f64(&self) -> f64 {
         match &self.0 {
             Repr::Small(numerator, denominator) => *numerator as f64 / denominator.get() as f64,
-            Repr::Big(big) => big.to_f64().value(),
+            Repr::Big(_) => self.big().to_f64().value(),
         }
     }
 
@@ -95,33 +102,34 @@ impl Rational {
     pub fn bits(&self) -> usize {
         match &self.0 {
             Repr::Small(n, d) => n.unsigned_abs().bit_len() + d.get().bit_len(),
-            Repr::Big(big) => big.numerator().unsigned_abs().bit_len() + big.denominator().bit_len(),
+            Repr::Big(big) => (&big.0).unsigned_abs().bit_len() + big.1.bit_len(),
         }
     }
 
     /// About how much memory this number takes.
+    #[inline]
     pub fn footprint(&self) -> usize {
         match &self.0 {
             Repr::Small(..) => size_of::<Self>(),
-            Repr::Big(_) => size_of::<Self>() + size_of::<RBig>() + self.bits() / 8,
+            Repr::Big(_) => size_of::<Self>() + size_of::<(IBig, UBig)>() + self.bits() / 8,
         }
     }
 
     pub(crate) fn from_parts(numerator: IBig, denominator: UBig) -> Self {
-        Self::from_big(RBig::from_parts(numerator, denominator))
+        Self::from_big(Relaxed::from_parts(numerator, denominator))
     }
 
     pub(crate) fn numerator(&self) -> IBig {
         match &self.0 {
             Repr::Small(numerator, _) => (*numerator).into(),
-            Repr::Big(big) => big.numerator().clone(),
+            Repr::Big(big) => big.0.clone(),
         }
     }
 
     pub(crate) fn denominator(&self) -> UBig {
         match &self.0 {
             Repr::Small(_, denominator) => denominator.get().into(),
-            Repr::Big(big) => big.denominator().clone(),
+            Repr::Big(big) => big.1.clone(),
         }
     }
 
@@ -176,24 +184,29 @@ impl Rational {
             }
         };
         let numerator = if negative { -(size as i128) } else { size as i128 };
-        Self::small(numerator.try_into().ok(), below.try_into().ok())
-            .unwrap_or_else(|| Self(Repr::Big(Box::new(RBig::from_parts(numerator.into(), below.into())))))
+        Self::from_coprime(numerator.into(), below.into())
     }
 
-    fn small(numerator: Option<i64>, denominator: Option<i64>) -> Option<Self> {
-        Some(Self(Repr::Small(numerator?, NonZeroU64::new(denominator?.unsigned_abs())?)))
-    }
-
-    fn from_big(big: RBig) -> Self {
-        Self::small(big.numerator().try_into().ok(), big.denominator().try_into().ok())
-            .unwrap_or_else(|| Self(Repr::Big(Box::new(big))))
-    }
-
-    fn big(&self) -> Cow<'_, RBig> {
-        match &self.0 {
-            Repr::Small(..) => Cow::Owned(RBig::from_parts(self.numerator(), self.denominator())),
-            Repr::Big(big) => Cow::Borrowed(big),
+    /// The caller has reduced the fraction.
+    pub(crate) fn from_coprime(numerator: IBig, denominator: UBig) -> Self {
+        let below = i64::try_from(&denominator).ok().and_then(|below| NonZeroU64::new(below.unsigned_abs()));
+        match (i64::try_from(&numerator), below) {
+            (Ok(above), Some(below)) => Self(Repr::Small(above, below)),
+            _ => Self(Repr::Big(Box::new((numerator, denominator)))),
         }
+    }
+
+    fn from_big(big: Relaxed) -> Self {
+        let (numerator, denominator) = big.canonicalize().into_parts();
+        Self::from_coprime(numerator, denominator)
+    }
+
+    fn big(&self) -> Relaxed {
+        Relaxed::from_parts(self.numerator(), self.denominator())
+    }
+
+    fn cross_cmp(&self, other: &Self) -> Ordering {
+        (self.numerator() * other.denominator()).cmp(&(other.numerator() * self.denominator()))
     }
 
     /// `[a, b, c, d]` for a/b and c/d, if both are small.
@@ -215,7 +228,7 @@ macro_rules! operator {
             fn $method(self, other: &Rational) -> Rational {
                 match self.words(other) {
                     Some([$a, $b, $c, $d]) => Rational::reduced($above, $below),
-                    None => Rational::from_big($name::$method(&*self.big(), &*other.big())),
+                    None => Rational::from_big($name::$method(self.big(), other.big())),
                 }
             }
         }
@@ -249,7 +262,7 @@ impl Neg for &Rational {
     fn neg(self) -> Rational {
         match self.0 {
             Repr::Small(n, d) if n != i64::MIN => Rational(Repr::Small(-n, d)),
-            _ => Rational::from_big(-self.big().into_owned()),
+            _ => Rational::from_coprime(-self.numerator(), self.denominator()),
         }
     }
 }
@@ -275,10 +288,12 @@ impl<'a> Sum<&'a Rational> for Rational {
 }
 
 impl Ord for Rational {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match self.words(other) {
+            Some([a, b, c, d]) if b == d => a.cmp(&c),
             Some([a, b, c, d]) => (a * d).cmp(&(c * b)),
-            None => (self.numerator() * other.denominator()).cmp(&(other.numerator() * self.denominator())),
+            None => self.cross_cmp(other),
         }
     }
 }
@@ -301,7 +316,8 @@ impl fmt::Display for Rational {
         match &self.0 {
             Repr::Small(numerator, denominator) if denominator.get() == 1 => write!(f, "{numerator}"),
             Repr::Small(numerator, denominator) => write!(f, "{numerator}/{denominator}"),
-            Repr::Big(big) => write!(f, "{big}"),
+            Repr::Big(big) if big.1.is_one() => write!(f, "{}", big.0),
+            Repr::Big(big) => write!(f, "{}/{}", big.0, big.1),
         }
     }
 }
@@ -314,6 +330,8 @@ impl fmt::Debug for Rational {
 
 #[cfg(test)]
 mod tests {
+    use dashu_ratio::RBig;
+
     use super::*;
 
     /// Numbers on both sides of the boundary between the two representations.
@@ -332,7 +350,7 @@ mod tests {
 
     #[test]
     fn word_arithmetic_agrees_with_big_arithmetic() {
-        let ours = |big: &RBig| Rational::from_big(big.clone());
+        let ours = |big: &RBig| Rational::from_coprime(big.numerator().clone(), big.denominator().clone());
         let numbers = edge_numbers();
         for a in &numbers {
             assert_eq!(-ours(a), ours(&-a.clone()));

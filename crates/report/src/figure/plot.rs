@@ -133,7 +133,10 @@ impl Plot {
         for (point, label) in &self.points {
             let centre = label_centre(place(point), width(label) / 2.0, left..=right, &shapes);
             shapes.push(Shape::Dot(place(point), Tone::Ink));
-            shapes.extend((*label != Text::default()).then(|| Shape::Label(centre, Anchor::Middle, label.clone(), Tone::Ink)));
+            shapes.extend(
+                (*label != Text::default())
+                    .then(|| Shape::Label(centre, Anchor::Middle, label.clone(), Tone::Ink)),
+            );
         }
         Drawing { height: HEIGHT, shapes }
     }
@@ -171,13 +174,24 @@ fn label_centre((x, y): Point, half: f64, across: RangeInclusive<f64>, shapes: &
             for (from, to) in points.iter().zip(points.iter().skip(1)) {
                 let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 4.0).ceil();
                 let shares = (0..steps as usize).map(|step| step as f64 / steps);
-                ink.extend(shares.map(|share| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))));
+                ink.extend(
+                    shares.map(|share| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))),
+                );
             }
         }
     }
-    let spots = [-16.0, 18.0, -34.0, 36.0, -52.0, 54.0].into_iter().flat_map(|dy| [0.0, half + 8.0, -half - 8.0].map(|dx| (dx, dy)));
-    let spots = spots.map(|(dx, dy)| ((x + dx).min(across.end() - half).max(across.start() + half), (y + dy).clamp(TOP - 8.0, BOTTOM - 10.0)));
-    let covered = |spot: &Point| ink.iter().filter(|at| (at.0 - spot.0).abs() < half && (at.1 - spot.1).abs() < 10.0).count();
+    let spots = [-16.0, 18.0, -34.0, 36.0, -52.0, 54.0]
+        .into_iter()
+        .flat_map(|dy| [0.0, half + 8.0, -half - 8.0].map(|dx| (dx, dy)));
+    let spots = spots.map(|(dx, dy)| {
+        (
+            (x + dx).min(across.end() - half).max(across.start() + half),
+            (y + dy).clamp(TOP - 8.0, BOTTOM - 10.0),
+        )
+    });
+    let covered = |spot: &Point| {
+        ink.iter().filter(|at| (at.0 - spot.0).abs() < half && (at.1 - spot.1).abs() < 10.0).count()
+    };
     spots.min_by_key(covered).unwrap_or((x, y))
 }
 

@@ -6,8 +6,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Grid;
 use super::separator::Separator;
+use super::{Grid, spelling};
 use crate::Error;
 use crate::input::Source;
 
@@ -149,6 +149,20 @@ pub(super) fn read(source: &Arc<Source>, separator: Separator) -> Result<Grid, E
         let mut end = at + line.len();
         if is_decoration(line) {
             grid.rules += 1;
+        } else if let Separator::Character(separator @ (',' | ';' | '\t')) = separator
+            && line
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || matches!(byte, b'-' | b'.') || byte == separator as u8)
+        {
+            // Nearly every line of a large file is like this, with no quote or space to look for.
+            let mut offset = at;
+            for (column, field) in (0..).zip(line.as_bytes().split(|&byte| byte == separator as u8)) {
+                let text = &text[offset..offset + field.len()];
+                if !text.is_empty() {
+                    grid.push_as((row, column), text, offset, spelling::look(text))?;
+                }
+                offset += field.len() + 1;
+            }
         } else {
             let border = if is_markdown && line.trim_start().starts_with('|') {
                 line.find('|').map(|i| i + 1)

@@ -202,8 +202,11 @@ fn bound(report: &mut Report, game: &Bimatrix, bounds: &PureBounds, player: usiz
             ". The least of these is the "
         ],
     };
-    let terms =
-        if game.has_table() { text![" ", var(each), " = ", best, "(", game.numbers(extremes), ")"] } else { text![" ", var(each)] };
+    let terms = if game.has_table() {
+        text![" ", var(each), " = ", best, "(", game.numbers(extremes), ")"]
+    } else {
+        text![" ", var(each)]
+    };
     let strategies = if attained.len() == 1 { " strategy is " } else { " strategies are " };
     report
         .section(format!("{side} value"))
