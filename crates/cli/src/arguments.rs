@@ -18,7 +18,7 @@ Examples:
   saddlepoint solve homework.csv
   saddlepoint solve matrix payoffs='[[3,-1],[-2,1]]'
   saddlepoint solve games.xlsx sheet=Pricing --output report.html
-  saddlepoint solve two-by-four --format latex
+  saddlepoint solve stag-hunt --format latex
   saddlepoint games matrix";
 
 /// Solve a game exactly, and see why the answer is right
@@ -34,6 +34,9 @@ pub(crate) enum Command {
     /// Solve a game from a file, or from its name and parameters
     #[command(after_help = EXAMPLES, after_long_help = format!("{}\n{EXAMPLES}", catalogue::reading_options()))]
     Solve(Solve),
+    /// Write a game in another format, with every digit and label
+    #[command(after_help = "Example:\n  saddlepoint convert game.xlsx game.nfg")]
+    Convert(Convert),
     /// List the games, or show one game's parameters and examples
     Games {
         /// The game to show
@@ -51,7 +54,7 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct Solve {
-    /// A file (.csv .tsv .txt .xlsx .ods .toml .json), - for standard input, or the name of a game or an example
+    /// A file (.csv .tsv .txt .xlsx .ods .toml .json .nfg), - for standard input, or the name of a game or an example
     #[arg(value_name = "FILE|GAME", add = ArgValueCompleter::new(completions::subjects))]
     pub(crate) subject: PathBuf,
     /// The game's parameters and the reading options. They override the file
@@ -72,6 +75,19 @@ pub(crate) struct Solve {
     /// Refuse a job that needs more memory than this
     #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = size)]
     pub(crate) memory_limit: Bytes,
+}
+
+#[derive(Args)]
+pub(crate) struct Convert {
+    /// Anything that `solve` takes
+    #[arg(value_name = "IN", add = ArgValueCompleter::new(completions::subjects))]
+    pub(crate) subject: PathBuf,
+    /// The file to write. Its ending is its format: .nfg .toml .json .csv .tsv or .xlsx
+    #[arg(value_name = "OUT")]
+    pub(crate) output: PathBuf,
+    /// The game's parameters and the reading options. They override the file
+    #[arg(value_name = "KEY=VALUE", add = ArgValueCompleter::new(completions::keys))]
+    pub(crate) parameters: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

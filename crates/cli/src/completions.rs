@@ -16,7 +16,7 @@ const VARIABLE: &str = "SADDLEPOINT_COMPLETE";
 pub(crate) const SET_UP: &str = "\
 To set it up, add a line to the shell's start-up file:
   bash        source <(saddlepoint completions bash)
-  zsh         source <(saddlepoint completions zsh)
+  zsh         source <(saddlepoint completions zsh)    (after compinit)
   fish        saddlepoint completions fish | source
   elvish      eval (saddlepoint completions elvish | slurp)
   powershell  saddlepoint completions powershell | Out-String | Invoke-Expression";
@@ -39,7 +39,12 @@ pub(crate) fn script(shell: &str) -> Result<String, Failure> {
     let written =
         completer.write_registration(VARIABLE, "saddlepoint", "saddlepoint", "saddlepoint", &mut script);
     written.map_err(|error| Failure::Output("the script".to_owned(), error))?;
-    Ok(String::from_utf8_lossy(&script).into_owned())
+    // Zsh would put a space after `key=`, which splits the argument.
+    let others = "[[ -n $other ]] && _describe -V 'values' other";
+    let keys = format!(
+        "local -a keys=(${{(M)other:#*=}}); other=(${{other:#*=}})\n        _describe -V 'keys' keys -S ''\n        {others}"
+    );
+    Ok(String::from_utf8_lossy(&script).replace(others, &keys))
 }
 
 fn matching(typed: &OsStr, names: impl IntoIterator<Item = String>) -> Vec<CompletionCandidate> {
@@ -66,6 +71,17 @@ pub(crate) fn subjects(typed: &OsStr) -> Vec<CompletionCandidate> {
 
 /// The keys of the game on the command line, or of every game if there is a file there.
 pub(crate) fn keys(typed: &OsStr) -> Vec<CompletionCandidate> {
+    // Bash makes a word of each equals sign, and the other shells do not.
+    let words: Vec<OsString> = std::env::args_os().collect();
+    if words.iter().rev().take(2).any(|word| word == "=") {
+        return PathCompleter::file().complete(typed);
+    } else if let Some(path) = typed.to_str().and_then(|typed| typed.strip_prefix("file=")) {
+        return PathCompleter::file()
+            .complete(path.as_ref())
+            .into_iter()
+            .map(|found| found.add_prefix("file="))
+            .collect();
+    }
     let named = std::env::args_os().find_map(|word| saddlepoint::find_game(word.to_str()?).ok());
     let games = named.map_or(saddlepoint::games(), std::slice::from_ref);
     let parameters = games.iter().flat_map(|game| game.parameters()).chain(saddlepoint::reading_options());

@@ -26,6 +26,8 @@ pub(crate) enum Failure {
     /// Also a request for help or for the version.
     Usage(clap::Error),
     Game(Error),
+    /// Ctrl-C came, and what had been found by then was written.
+    Interrupted,
     /// What was to be written, and why it could not be.
     Output(String, io::Error),
     /// A mistake in the flags that only shows later, and its remedy.
@@ -88,6 +90,10 @@ impl Failure {
                     ErrorKind::Cancelled => INTERRUPTED,
                     _ => FAILED,
                 }
+            }
+            Self::Interrupted => {
+                note("interrupted; the answer is what had been found");
+                INTERRUPTED
             }
             Self::Output(what, error) => {
                 complain(

@@ -4,6 +4,7 @@ mod arguments;
 mod catalogue;
 mod completions;
 mod console;
+mod convert;
 mod output;
 mod solve;
 
@@ -33,6 +34,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<(), Failure> {
     }
     match Arguments::try_parse_from(arguments)?.command {
         Command::Solve(options) => solve::run(options),
+        Command::Convert(options) => convert::run(&options),
         Command::Games { game: None } => output::print(&catalogue::list()),
         Command::Games { game: Some(name) } => {
             output::print(&catalogue::page(saddlepoint::find_game(&name)?))

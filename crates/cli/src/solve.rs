@@ -36,12 +36,14 @@ pub(crate) fn run(options: Solve) -> Result<(), Failure> {
     display.clear();
     let text = render(&solved?, format, destination.is_none());
     match destination {
-        Some(destination) => destination.write(text.as_bytes()),
+        Some(destination) => destination.write(text.as_bytes())?,
         None => {
             is_working.store(false, Ordering::SeqCst);
-            output::print(&text)
+            output::print(&text)?;
         }
     }
+    // An interrupted search still gives what it found.
+    if context.is_cancelled() { Err(Failure::Interrupted) } else { Ok(()) }
 }
 
 /// Ctrl-C ends the program at once, but while the returned flag is set it first asks the work to stop.

@@ -96,9 +96,14 @@ impl Context {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// Whether [`Self::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
     /// Fails if the work should end now. Solvers call this many times a second.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.is_cancelled() {
             return Err(Stop::Cancelled);
         }
         match self.clock {

@@ -9,8 +9,11 @@ pub mod linear;
 pub mod lp;
 mod matrix;
 pub mod minimax;
+pub mod polytope;
+pub mod quadratic;
 mod rational;
 
 pub use context::{Bytes, Context, Progress, Stop};
+pub use float::dense::{FloatLu, float_product};
 pub use matrix::Matrix;
 pub use rational::{Literal, NumberError, Rational};

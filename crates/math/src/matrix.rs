@@ -59,7 +59,8 @@ impl<T> Matrix<T> {
         Matrix { rows: self.rows, columns: self.columns, entries: self.entries.iter().map(image).collect() }
     }
 
-    pub(crate) fn row_mut(&mut self, i: usize) -> &mut [T] {
+    /// Row `i`, to be changed.
+    pub fn row_mut(&mut self, i: usize) -> &mut [T] {
         &mut self.entries[i * self.columns..(i + 1) * self.columns]
     }
 

@@ -8,12 +8,9 @@
 //! 2. A simplex method in floats crosses over from those supports to a basis.
 //! 3. The part of the matrix around that basis is solved exactly, and grows until nothing outside it does better.
 
-use dashu_base::UnsignedAbs;
-use dashu_int::IBig;
 use dashu_ratio::Relaxed;
 
 use crate::float::interior;
-use crate::linear::ScaledVector;
 use crate::lp::{Basis, Program, Search, Vertex};
 use crate::{Context, Matrix, Rational, Stop};
 
@@ -113,12 +110,7 @@ pub fn solve(matrix: &Matrix<Rational>, context: &Context) -> Result<Minimax, St
         Program::new(vec![Rational::ONE; n], matrix.map(|entry| entry - &offset), vec![gap.clone(); m]);
     let Vertex { primal, dual } = optimum(&program, basis, bounds.maximin[0], context)?;
     let value = &gap / &primal.dot(&vec![Rational::ONE; n]) + offset;
-    Ok(Minimax { value, row_mix: normalised(dual), column_mix: normalised(primal) })
-}
-
-fn normalised(weights: ScaledVector) -> Vec<Rational> {
-    let denominator = weights.numerators.iter().sum::<IBig>().unsigned_abs();
-    ScaledVector { denominator, ..weights }.to_rationals()
+    Ok(Minimax { value, row_mix: dual.into_shares(), column_mix: primal.into_shares() })
 }
 
 fn supports(matrix: &Matrix<Rational>, bounds: &PureBounds, context: &Context) -> Result<Basis, Stop> {

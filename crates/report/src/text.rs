@@ -86,10 +86,14 @@ impl Text {
 
     /// A name that a user chose, cut short if it is very long.
     pub fn label(name: &str) -> Self {
-        match name.char_indices().nth(MAX_LABEL_LENGTH) {
-            Some((end, _)) => format!("{}…", &name[..end]).into(),
-            None => name.into(),
+        let length = name.chars().count();
+        if length <= MAX_LABEL_LENGTH {
+            return name.into();
         }
+        // The end stays, as long labels often differ only there.
+        let (start, end) =
+            (name.chars().take(MAX_LABEL_LENGTH * 2 / 3), name.chars().skip(length - MAX_LABEL_LENGTH / 3));
+        start.chain(['…']).chain(end).collect::<String>().into()
     }
 
     /// A mathematical symbol such as `p` or `αᵢ`.
@@ -120,6 +124,13 @@ impl Text {
             Some(decimal) => text![exact, " =\u{a0}", Self(vec![Span::Number(decimal, None)])],
             None => text![exact, " ≈\u{a0}", Self::rounded(number)],
         }
+    }
+
+    /// A float to six digits. The words around it must say that it is approximate.
+    pub fn approximate(number: f64) -> Self {
+        format!("{number:e}")
+            .parse()
+            .map_or_else(|_| "beyond the range of floats".into(), |exact| Self::rounded(&exact))
     }
 
     /// Whether `number` is short enough to be shown whole.

@@ -5,9 +5,9 @@ use saddlepoint_report::{Report, Value};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use crate::Error;
 use crate::input::Fields;
 use crate::table::Table;
+use crate::{Error, FileFormat};
 
 /// A kind of game. The doc comments of its `Params` are its help, so they are written for users.
 pub(crate) trait Game: 'static {
@@ -25,6 +25,16 @@ pub(crate) trait Game: 'static {
     fn from_table(_table: Table<'_>) -> Result<Fields, Error> {
         let message = format!("the game `{}` cannot be read from a table", Self::NAME);
         Err(Error::input(message, "describe it in a TOML or JSON file"))
+    }
+
+    /// The game as a file. `given` is the parameters as they were written.
+    fn export(
+        _params: Self::Params,
+        _format: FileFormat,
+        _given: &Fields,
+        _notes: &mut Vec<String>,
+    ) -> Result<Vec<u8>, Error> {
+        Err(Error::input(format!("the game `{}` has no other format", Self::NAME), "keep it as TOML or JSON"))
     }
 
     fn solve(params: Self::Params, context: &Context) -> Result<Self::Solution, Error>;
@@ -59,7 +69,7 @@ struct SolutionOf<G: Game>(G::Solution);
 
 impl<G: Game> Outputs for SolutionOf<G> {
     fn answer(&self) -> Value {
-        Value::map([("game", Value::Text(G::NAME.to_owned()))].into_iter().chain(G::answer(&self.0)))
+        Value::map(G::answer(&self.0))
     }
 
     fn report(&self) -> Report {

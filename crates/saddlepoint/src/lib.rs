@@ -16,6 +16,7 @@
 mod error;
 mod game;
 mod input;
+mod output;
 mod registry;
 mod strategic;
 mod table;
@@ -24,6 +25,7 @@ mod wording;
 pub use error::{Error, ErrorKind, Excerpt, Place};
 pub use game::{Example, Solved};
 pub use input::{Description, Request, reading_options};
+pub use output::FileFormat;
 pub use registry::{Entry, Parameter, find_game, games};
 pub use saddlepoint_math::{Bytes, Context, Progress, Rational};
 pub use saddlepoint_report::{Report, Terminal, Value};

@@ -8,11 +8,12 @@ use crate::game::{Example, Game, Solved};
 use crate::input::{Fields, Node};
 use crate::table::Table;
 use crate::wording::{quoted, suggestion};
-use crate::{Error, strategic};
+use crate::{Error, FileFormat, strategic};
 
 static GAMES: &[Entry] = &[
     // One line a game.
     Entry::of::<strategic::MatrixGame>(),
+    Entry::of::<strategic::NormalGame>(),
 ];
 
 /// Every game, by family.
@@ -28,6 +29,8 @@ pub fn find_game(name: &str) -> Result<&'static Entry, Error> {
     })
 }
 
+type Export = fn(&Node, FileFormat, &Fields, &mut Vec<String>) -> Result<Vec<u8>, Error>;
+
 /// A registered game.
 #[derive(Debug)]
 pub struct Entry {
@@ -36,6 +39,7 @@ pub struct Entry {
     examples: &'static [Example],
     schema: fn() -> Schema,
     pub(crate) from_table: fn(Table<'_>) -> Result<Fields, Error>,
+    pub(crate) export: Export,
     pub(crate) solve: fn(&Node, &Context) -> Result<Solved, Error>,
 }
 
@@ -61,6 +65,9 @@ impl Entry {
             examples: G::EXAMPLES,
             schema: schema_of::<G::Params>,
             from_table: G::from_table,
+            export: |description, format, fields, notes| {
+                G::export(description.read()?, format, fields, notes)
+            },
             solve: |description, context| G::solve(description.read()?, context).map(Solved::new::<G>),
         }
     }

@@ -7,6 +7,7 @@ use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::linalg::solvers::{PartialPivLu, Solve};
 use faer::linalg::triangular_solve::{solve_lower_triangular_in_place, solve_upper_triangular_in_place};
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::RealField;
@@ -125,6 +126,43 @@ pub(crate) fn eliminate(rows: &mut [f64], pivot_row: &[f64], column: usize) {
             }
         },
     );
+}
+
+/// A·B, in floats.
+pub fn float_product(a: &Matrix<f64>, b: &Matrix<f64>) -> Matrix<f64> {
+    let mut entries = vec![0.0; a.rows() * b.columns()];
+    let target = MatMut::from_row_major_slice_mut(&mut entries, a.rows(), b.columns());
+    matmul(target, Accum::Replace, view(a), view(b), 1.0, Par::Seq);
+    Matrix::new(a.rows(), b.columns(), entries)
+}
+
+/// A square matrix of floats, factored with partial pivoting.
+pub struct FloatLu(PartialPivLu<f64>);
+
+impl FloatLu {
+    /// Factors `matrix`. If it is singular, solutions will not be finite.
+    pub fn new(matrix: &Matrix<f64>) -> Self {
+        Self(view(matrix).partial_piv_lu())
+    }
+
+    /// The x with A·x = `rhs`.
+    pub fn solve(&self, rhs: &[f64]) -> Vec<f64> {
+        self.0.solve(MatRef::from_column_major_slice(rhs, rhs.len(), 1)).col(0).iter().copied().collect()
+    }
+
+    /// Whether the determinant is above 0.
+    pub fn has_positive_determinant(&self) -> bool {
+        let mut order = self.0.P().arrays().0.to_vec();
+        let mut flips = (0..order.len()).filter(|&i| self.0.U()[(i, i)] < 0.0).count();
+        for i in 0..order.len() {
+            while order[i] != i {
+                let target = order[i];
+                order.swap(i, target);
+                flips += 1;
+            }
+        }
+        flips % 2 == 0
+    }
 }
 
 /// The Cholesky factor of W·Wᵀ + diag(d).

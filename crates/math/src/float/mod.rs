@@ -1,4 +1,4 @@
-//! Floating-point methods. They only propose: nothing here is ever returned as an answer.
+//! Floating-point methods. Nothing here is ever returned as an exact answer.
 
 pub(crate) mod dense;
 pub(crate) mod interior;

@@ -45,6 +45,12 @@ impl ScaledVector {
         self.numerators.iter().map(reduce).collect()
     }
 
+    /// The entries over their sum, which must be positive.
+    pub(crate) fn into_shares(self) -> Vec<Rational> {
+        let denominator = self.numerators.iter().sum::<IBig>().unsigned_abs();
+        Self { denominator, ..self }.to_rationals()
+    }
+
     pub(crate) fn is_nonnegative(&self) -> bool {
         self.numerators.iter().all(|numerator| *numerator >= IBig::ZERO)
     }

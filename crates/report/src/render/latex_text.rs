@@ -60,6 +60,7 @@ fn escape(words: &str) -> String {
             '`' => latex.push_str(r"\textasciigrave{}"),
             '"' => latex.push_str(r"\textquotedbl{}"),
             '\u{a0}' => latex.push('~'),
+            '…' => latex.push_str(r"\dots\allowbreak{}"),
             // After \\ or \item a bracket or a star would be read as an option, and the rest form ligatures.
             '[' | ']' | '*' | '<' | '>' => latex.extend(['{', character, '}']),
             '-' | ',' | '\'' if latex.ends_with(character) => latex.extend(['{', '}', character]),

@@ -52,6 +52,14 @@ fn guess(bytes: &[u8], notes: &mut Vec<String>) -> Result<&'static Encoding, Err
     let sample = &bytes[..bytes.len().min(SAMPLE)];
     let zeros = |parity: usize| sample.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     let is_control = |byte: &&u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
+    // Windows-1252's dashes, quotes, no-break space, currencies and fractions say nothing of the language.
+    let is_sign = |byte: &u8| matches!(byte, 0x80 | 0x91..=0x97 | 0xa0 | 0xa3 | 0xa5 | 0xbc..=0xbe);
+    let is_word = |cell: &&[u8]| {
+        let is_among_letters =
+            cell.iter().any(u8::is_ascii_alphabetic) && cell.iter().any(|byte| *byte > 0xa0);
+        is_among_letters || cell.iter().any(|byte| !byte.is_ascii() && !is_sign(byte))
+    };
+    let words = || bytes.split_inclusive(|byte| b",;\t\n".contains(byte)).filter(is_word);
     let encoding = match (zeros(0), zeros(1)) {
         (even, odd) if odd > sample.len() / 5 && even <= odd / 8 => UTF_16LE,
         (even, odd) if even > sample.len() / 5 && odd <= even / 8 => UTF_16BE,
@@ -62,15 +70,10 @@ fn guess(bytes: &[u8], notes: &mut Vec<String>) -> Result<&'static Encoding, Err
             ));
         }
         _ if std::str::from_utf8(bytes).is_ok() => return Ok(UTF_8),
-        // The dashes, quotes, euro sign and no-break space that the Windows code pages share.
-        _ if bytes.iter().all(|byte| matches!(byte, 0..=0x80 | 0x91..=0x97 | 0xa0)) => WINDOWS_1252,
+        _ if words().next().is_none() => WINDOWS_1252,
         _ => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
-            let words = lines
-                .flat_map(|line| line.split_inclusive(|&byte| byte == b','))
-                .filter(|word| !word.is_ascii());
-            detector.feed(&words.flatten().copied().take(SAMPLE).collect::<Vec<u8>>(), false);
+            detector.feed(&words().flatten().copied().take(SAMPLE).collect::<Vec<u8>>(), false);
             detector.guess(None, Utf8Detection::Deny)
         }
     };

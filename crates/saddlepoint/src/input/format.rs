@@ -1,6 +1,7 @@
 //! Tells a file's format from its name and its first bytes, and hands it to that format's reader.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use saddlepoint_math::Bytes;
 
@@ -12,6 +13,8 @@ use crate::table::{self, Grid};
 pub(super) enum Content {
     Fields(Fields),
     Grid(Grid),
+    /// Gambit's formats are read by the games that they describe.
+    Gambit(Arc<Source>),
 }
 
 pub(super) fn read(
@@ -44,6 +47,9 @@ pub(super) fn read(
         ));
     }
     let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if extension == "nfg" || text.starts_with("NFG 1") {
+        return Ok(Content::Gambit(source));
+    }
     if is_json_object(text) || (extension == "json" && !text.starts_with('[')) {
         let node = inline::parse(&source, 0, Dialect::Json)?;
         let place = node.place();

@@ -24,6 +24,8 @@ pub(crate) struct ReadingOptions {
     pub(crate) separator: Option<String>,
     /// The decimal mark. The other of the two then groups thousands.
     pub(crate) decimal: Option<DecimalMark>,
+    /// Whether each cell holds both players' payoffs, such as 3,5.
+    pub(crate) pairs: Option<bool>,
     /// The encoding of a text file, such as utf-8 or windows-1251.
     pub(crate) encoding: Option<String>,
 }

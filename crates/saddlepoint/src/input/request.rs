@@ -13,10 +13,9 @@ use super::{Fields, Kind, Node, ReadingOptions, reading_options};
 use crate::registry::schema_of;
 use crate::table::Table;
 use crate::wording::{closest, printable, quoted};
-use crate::{Entry, Error, ErrorKind, Example, Parameter, Place, Solved, find_game, games};
-
-/// The game that a table is, unless `game=` says otherwise.
-const TABLE_GAME: &str = "matrix";
+use crate::{
+    Entry, Error, ErrorKind, Example, FileFormat, Parameter, Place, Solved, find_game, games, strategic,
+};
 
 /// What to solve, before anything has been read.
 #[derive(Clone, Debug)]
@@ -58,6 +57,13 @@ impl Description {
     pub fn solve(&self, context: &Context) -> Result<Solved, Error> {
         context.check()?;
         (self.game.solve)(&self.parameters, context).map_err(|error| self.locate(error))
+    }
+
+    /// The game as a file of another format, which is read back to make sure that no digit or label is lost.
+    /// Any other parameter that the format has no place for is named in `notes`.
+    pub fn export(&self, format: FileFormat, notes: &mut Vec<String>) -> Result<Vec<u8>, Error> {
+        let Kind::Map(given) = &self.parameters.kind else { unreachable!("a description is a map") };
+        (self.game.export)(&self.parameters, format, given, notes).map_err(|error| self.locate(error))
     }
 
     fn locate(&self, error: Error) -> Error {
@@ -206,9 +212,13 @@ impl Loader<'_> {
         let content =
             format::read(&file.name, file.bytes, &options, &mut notes).and_then(|content| match content {
                 Content::Fields(fields) => Ok((fields, false)),
+                Content::Gambit(source) => {
+                    strategic::nfg::read(&source, self.game.map(Entry::name)).map(|fields| (fields, false))
+                }
                 Content::Grid(grid) => {
-                    let game = *self.game.get_or_insert(find_game(TABLE_GAME)?);
-                    (game.from_table)(Table::new(grid, &options, &mut notes)?).map(|fields| (fields, true))
+                    let table = Table::new(grid, &options, &mut notes)?;
+                    let game = *self.game.get_or_insert(find_game(strategic::table_game(&table))?);
+                    (game.from_table)(table).map(|fields| (fields, true))
                 }
             });
         self.notes.extend(notes.iter().map(|note| printable(&format!("{}: {note}", file.name))));
@@ -230,6 +240,12 @@ impl Loader<'_> {
             Some(inner) => self.read(inner, false)?,
             None => self.without_table()?,
         };
+        if let Some(key) = fields.keys().find(|key| *key == "payoffs" && all.get(key).is_some()) {
+            self.notes.push(printable(&format!(
+                "{}: its own `{key}` take the place of those in the file that it names",
+                file.name
+            )));
+        }
         all.override_with(fields);
         Ok(all)
     }

@@ -56,6 +56,10 @@ impl Fields {
         self.0.iter().find(|(name, ..)| name == key).map(|(.., node)| node)
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(key, ..)| key.as_str())
+    }
+
     /// Adds an entry in place of any with the same key.
     pub(crate) fn set(&mut self, key: &str, node: impl Into<Node>) {
         self.override_with(Self(vec![(key.to_owned(), None, node.into())]));

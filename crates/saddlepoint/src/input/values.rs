@@ -72,13 +72,47 @@ impl<'a> Deserialize<'a> for Label {
     }
 }
 
+/// An exact number.
+#[derive(Clone, Debug)]
+pub(crate) struct Number(pub(crate) Rational);
+
+schema!(Number, "number", |_| "type": ["number", "string"]);
+
+impl<'a> Deserialize<'a> for Number {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Spelling(A_NUMBER, number)).map(Self)
+    }
+}
+
+/// Numbers in the order that they were read, and how they were written.
+#[derive(Clone, Debug, Default)]
+struct Entries {
+    numbers: Vec<Rational>,
+    has_decimals: bool,
+    has_fractions: bool,
+}
+
+impl Entries {
+    fn push(&mut self, text: &str) -> Result<(), String> {
+        if !self.numbers.push_mut(number(text)?).is_integer() {
+            *(if text.contains('/') { &mut self.has_fractions } else { &mut self.has_decimals }) = true;
+        }
+        Ok(())
+    }
+}
+
+/// The way that the user wrote the numbers, so that a report can show them alike.
+fn notation<'a>(mut all: impl Iterator<Item = &'a Entries> + Clone) -> Notation {
+    let is_decimal =
+        all.clone().any(|entries| entries.has_decimals) && !all.any(|entries| entries.has_fractions);
+    if is_decimal { Notation::Decimal } else { Notation::Fraction }
+}
+
 /// Rows of exact numbers, which may yet prove ragged or empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NumberTable {
-    entries: Vec<Rational>,
+    entries: Entries,
     lengths: Vec<usize>,
-    has_decimals: bool,
-    has_fractions: bool,
 }
 
 schema!(NumberTable, "table of numbers", |_|
@@ -87,9 +121,9 @@ schema!(NumberTable, "table of numbers", |_|
 );
 
 impl NumberTable {
-    /// The way that the user wrote the numbers, so that a report can show them alike.
-    pub(crate) fn notation(&self) -> Notation {
-        if self.has_decimals && !self.has_fractions { Notation::Decimal } else { Notation::Fraction }
+    /// The notation of this table and of one beside it.
+    pub(crate) fn notation(&self, other: Option<&Self>) -> Notation {
+        notation([self].into_iter().chain(other).map(|table| &table.entries))
     }
 
     pub(crate) fn into_matrix(self) -> Result<Matrix<Rational>, Error> {
@@ -105,7 +139,7 @@ impl NumberTable {
                 "give at least one row of numbers, as in [[3, -1], [-2, 1]]",
             ));
         }
-        Ok(Matrix::new(self.lengths.len(), columns, self.entries))
+        Ok(Matrix::new(self.lengths.len(), columns, self.entries.numbers))
     }
 }
 
@@ -144,17 +178,89 @@ impl<'a> Visitor<'a> for Level<'_> {
             while items.next_element_seed(Level { table, is_row: true })?.is_some() {}
             return Ok(());
         }
-        let start = table.entries.len();
-        let mut append = |text: &str| {
-            let entry = number(text)?;
-            if !entry.is_integer() {
-                *(if text.contains('/') { &mut table.has_fractions } else { &mut table.has_decimals }) = true;
-            }
-            table.entries.push(entry);
-            Ok(())
-        };
-        while items.next_element_seed(Spelling(A_NUMBER, &mut append))?.is_some() {}
-        table.lengths.push(table.entries.len() - start);
+        let start = table.entries.numbers.len();
+        while items.next_element_seed(Spelling(A_NUMBER, |text: &str| table.entries.push(text)))?.is_some() {}
+        table.lengths.push(table.entries.numbers.len() - start);
         Ok(())
+    }
+}
+
+/// Numbers in lists nested to one depth, where all lists of a level have one length.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NestedNumbers {
+    entries: Entries,
+    /// For each level, the length of its first list; 0 until that list has ended.
+    lengths: Vec<usize>,
+}
+
+schema!(NestedNumbers, "nested lists of numbers", |_| "type": "array");
+
+impl NestedNumbers {
+    pub(crate) fn notation(&self) -> Notation {
+        notation([&self.entries].into_iter())
+    }
+
+    /// The length of each level, from the outermost, and the numbers in order.
+    pub(crate) fn into_parts(self) -> (Vec<usize>, Vec<Rational>) {
+        (self.lengths, self.entries.numbers)
+    }
+}
+
+impl<'a> Deserialize<'a> for NestedNumbers {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut nested = Self::default();
+        Depth(&mut nested, 0).deserialize(deserializer)?;
+        Ok(nested)
+    }
+}
+
+/// Appends a list or a number that lies this deep.
+struct Depth<'n>(&'n mut NestedNumbers, usize);
+
+impl<'a> DeserializeSeed<'a> for Depth<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Depth<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.1 < self.0.lengths.len() {
+            "a list, as in the same place of the first item"
+        } else {
+            A_NUMBER
+        })
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        if self.1 < self.0.lengths.len() {
+            return Err(E::invalid_type(de::Unexpected::Str(text), &self));
+        }
+        self.0.entries.push(text).map_err(E::custom)
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
+        if self.1 == self.0.lengths.len() {
+            if !self.0.entries.numbers.is_empty() {
+                return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
+            }
+            self.0.lengths.push(0);
+        }
+        let mut length = 0;
+        while items.next_element_seed(Depth(self.0, self.1 + 1))?.is_some() {
+            length += 1;
+        }
+        match std::mem::replace(&mut self.0.lengths[self.1], length) {
+            _ if length == 0 => Err(de::Error::custom("this list is empty\nfill it in")),
+            first if first == 0 || first == length => Ok(()),
+            first => Err(de::Error::custom(format!(
+                "this list has {}, but the first of its kind has {first}\ngive all lists of one level the same length",
+                count(length, "item")
+            ))),
+        }
     }
 }

@@ -7,6 +7,9 @@ use crate::error::Step;
 use crate::input::Label;
 use crate::wording::{count, quoted};
 
+/// There are this many letters to name them by.
+pub(super) const MAX_PLAYERS: usize = 26;
+
 /// `A`, `B`, …, for players from 0.
 pub(super) fn letter(player: usize) -> String {
     char::from(b'A' + player as u8).into()

@@ -1,58 +1,60 @@
 //! The game `matrix`: two players and a table.
 
-use saddlepoint_math::{Context, Matrix, Rational};
-use saddlepoint_report::{Notation, Report, Value};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use saddlepoint_math::Context;
+use saddlepoint_report::{Report, Value};
 
-use super::constant_sum::{self, ConstantSum};
+use super::analysis::Analysis;
 use super::labels::{checked, letter};
-use crate::Error;
+use super::payoffs::{Names, StrategicGame};
+use super::switches::params_with_switches;
+use super::{formats, report};
 use crate::game::{Example, Game};
 use crate::input::{Fields, Label, NumberTable};
 use crate::table::Table;
+use crate::{Error, FileFormat};
 
-/// Up to this many rows and columns together, the walk-through runs unless it is switched off.
-pub(super) const WALKTHROUGH_STRATEGIES: usize = 400;
-
-/// A zero-sum game of two players, given by a table of payoffs.
-///
-/// One player picks a row and the other a column, at the same time. The cell is what the row player wins and
-/// the column player loses. The answer has the lower and upper value, every saddle point, the value, and an
-/// optimal mix for each player, all exact.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Params {
-    /// The row player's payoffs, a list of rows. A number is an integer, a decimal or a fraction.
-    payoffs: NumberTable,
-    /// The column player's payoffs, in the same layout. The two must add up to the same in every cell.
-    /// Default: the negatives of `payoffs`.
-    column_payoffs: Option<NumberTable>,
-    /// A label for each row. Default: A1, A2, …
-    rows: Option<Vec<Label>>,
-    /// A label for each column. Default: B1, B2, …
-    columns: Option<Vec<Label>>,
-    /// The names of the row player and the column player. Default: A, B.
-    players: Option<Vec<Label>>,
-    /// Whether to give the row minima, column maxima and saddle points. Default: up to 400 rows and columns together.
-    walkthrough: Option<bool>,
+params_with_switches! {
+    /// A game of two players, given by a table of payoffs.
+    ///
+    /// One player picks a row and the other a column, at the same time. With one table the game is zero-sum, and the
+    /// answer has the lower and upper value, every saddle point, the value and optimal mixes. With a table for each
+    /// player it has every Nash equilibrium. All of it is exact.
+    struct Params {
+        /// The row player's payoffs, a list of rows. A number is an integer, a decimal or a fraction.
+        payoffs: NumberTable,
+        /// The column player's payoffs, in the same layout. Default: the negatives of `payoffs`.
+        column_payoffs: Option<NumberTable>,
+        /// A label for each row. Default: A1, A2, …
+        rows: Option<Vec<Label>>,
+        /// A label for each column. Default: B1, B2, …
+        columns: Option<Vec<Label>>,
+    }
 }
 
-/// A checked game of two players.
-pub(crate) struct Bimatrix {
-    pub(super) payoffs: Matrix<Rational>,
-    /// What the two payoffs add up to in every cell.
-    pub(super) sum: Rational,
-    pub(super) players: Vec<String>,
-    /// The labels of the rows, and of the columns.
-    pub(super) strategies: [Vec<String>; 2],
-    pub(super) notation: Notation,
-}
-
-impl Bimatrix {
-    fn is_symmetric(&self) -> bool {
-        let (a, size) = (&self.payoffs, self.payoffs.rows());
-        size == a.columns() && (0..size).all(|i| (0..=i).all(|j| &a[(i, j)] + &a[(j, i)] == self.sum))
+impl Params {
+    pub(super) fn into_game(self) -> Result<StrategicGame, Error> {
+        let notation = self.payoffs.notation(self.column_payoffs.as_ref());
+        let mut tables = vec![self.payoffs.into_matrix().map_err(|error| error.of("payoffs"))?];
+        let (m, n) = (tables[0].rows(), tables[0].columns());
+        if let Some(other) = self.column_payoffs {
+            let other = tables.push_mut(other.into_matrix().map_err(|error| error.of("column_payoffs"))?);
+            if (other.rows(), other.columns()) != (m, n) {
+                let message =
+                    format!("the table is {}×{}, but `payoffs` is {m}×{n}", other.rows(), other.columns());
+                return Err(Error::input(message, "use the same rows and columns in both, not transposed")
+                    .of("column_payoffs"));
+            }
+        }
+        let names = Names {
+            title: self.title,
+            players: checked(self.players, 2, "player", letter).map_err(|error| error.of("players"))?,
+            strategies: vec![
+                checked(self.rows, m, "row", |i| format!("A{}", i + 1)).map_err(|error| error.of("rows"))?,
+                checked(self.columns, n, "column", |j| format!("B{}", j + 1))
+                    .map_err(|error| error.of("columns"))?,
+            ],
+        };
+        Ok(StrategicGame::new(names, notation, tables))
     }
 }
 
@@ -60,7 +62,7 @@ pub(crate) struct MatrixGame;
 
 impl Game for MatrixGame {
     type Params = Params;
-    type Solution = (Bimatrix, ConstantSum);
+    type Solution = Analysis;
 
     const NAME: &str = "matrix";
     const FAMILY: &str = super::FAMILY;
@@ -80,69 +82,87 @@ impl Game for MatrixGame {
             about: "A game for the graphical method",
             arguments: &["payoffs=[[4, 2, 3, -1], [-4, 0, -2, 2]]"],
         },
+        Example {
+            name: "prisoners-dilemma",
+            about: "Each does better by defecting, and both do worse for it",
+            arguments: &[
+                "title=Prisoner's dilemma",
+                "payoffs=[[3, 0], [5, 1]]",
+                "column_payoffs=[[3, 5], [0, 1]]",
+                "rows=cooperate,defect",
+                "columns=cooperate,defect",
+            ],
+        },
+        Example {
+            name: "chicken",
+            about: "Daring pays only if the other yields; a signal helps both",
+            arguments: &[
+                "title=Chicken",
+                "payoffs=[[6, 2], [7, 0]]",
+                "column_payoffs=[[6, 7], [2, 0]]",
+                "rows=yield,dare",
+                "columns=yield,dare",
+                "correlated=true",
+            ],
+        },
+        Example {
+            name: "battle-of-the-sexes",
+            about: "Both want to meet, and each prefers another place",
+            arguments: &[
+                "title=Battle of the sexes",
+                "payoffs=[[3, 0], [0, 2]]",
+                "column_payoffs=[[2, 0], [0, 3]]",
+                "rows=opera,football",
+                "columns=opera,football",
+            ],
+        },
+        Example {
+            name: "stag-hunt",
+            about: "The stag pays more and the hare is safer, with the logit branch",
+            arguments: &[
+                "title=Stag hunt",
+                "payoffs=[[4, 0], [3, 3]]",
+                "column_payoffs=[[4, 3], [0, 3]]",
+                "rows=stag,hare",
+                "columns=stag,hare",
+                "lambda=2",
+            ],
+        },
+        Example {
+            name: "rock-paper-scissors",
+            about: "Each strategy beats one other and loses to one",
+            arguments: &[
+                "title=Rock, paper, scissors",
+                "payoffs=[[0, -1, 1], [1, 0, -1], [-1, 1, 0]]",
+                "rows=rock,paper,scissors",
+                "columns=rock,paper,scissors",
+            ],
+        },
     ];
 
     fn from_table(table: Table<'_>) -> Result<Fields, Error> {
-        let matrix = table.matrix()?;
-        let mut fields = Fields::default();
-        for (key, node) in
-            [("payoffs", Some(matrix.numbers)), ("rows", matrix.rows), ("columns", matrix.columns)]
-        {
-            node.into_iter().for_each(|node| fields.set(key, node));
-        }
-        Ok(fields)
+        formats::tables::matrix_fields(table)
     }
 
-    fn solve(params: Params, context: &Context) -> Result<Self::Solution, Error> {
-        let notation = params.payoffs.notation();
-        let payoffs = params.payoffs.into_matrix().map_err(|error| error.of("payoffs"))?;
-        let (m, n) = (payoffs.rows(), payoffs.columns());
-        let sum = params.column_payoffs.map_or(Ok(Rational::ZERO), |other| constant_sum(&payoffs, other));
-        let game = Bimatrix {
-            sum: sum.map_err(|error| error.of("column_payoffs"))?,
-            players: checked(params.players, 2, "player", letter).map_err(|error| error.of("players"))?,
-            strategies: [
-                checked(params.rows, m, "row", |i| format!("A{}", i + 1))
-                    .map_err(|error| error.of("rows"))?,
-                checked(params.columns, n, "column", |j| format!("B{}", j + 1))
-                    .map_err(|error| error.of("columns"))?,
-            ],
-            payoffs,
-            notation,
-        };
-        let walkthrough = params.walkthrough.unwrap_or(m + n <= WALKTHROUGH_STRATEGIES);
-        let solution = ConstantSum::solve(&game.payoffs, walkthrough, context)?;
-        Ok((game, solution))
+    fn export(
+        params: Params,
+        format: FileFormat,
+        others: &Fields,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<u8>, Error> {
+        formats::write(&params.into_game()?, format, others, notes)
     }
 
-    fn answer((game, solution): &Self::Solution) -> Vec<(&'static str, Value)> {
-        let mut answer = vec![
-            ("zero_sum", game.sum.is_zero().into()),
-            ("constant_sum", true.into()),
-            ("symmetric", game.is_symmetric().into()),
-        ];
-        answer.extend(solution.answer(game));
-        answer
+    fn solve(params: Params, context: &Context) -> Result<Analysis, Error> {
+        let switches = params.switches();
+        Analysis::new(params.into_game()?, switches, context)
     }
 
-    fn report((game, solution): &Self::Solution) -> Report {
-        constant_sum::report(game, solution)
+    fn answer(analysis: &Analysis) -> Vec<(&'static str, Value)> {
+        analysis.answer()
     }
-}
 
-fn constant_sum(payoffs: &Matrix<Rational>, other: NumberTable) -> Result<Rational, Error> {
-    let other = other.into_matrix()?;
-    let (m, n) = (payoffs.rows(), payoffs.columns());
-    if (other.rows(), other.columns()) != (m, n) {
-        let message = format!("the table is {}×{}, but `payoffs` is {m}×{n}", other.rows(), other.columns());
-        return Err(Error::input(message, "use the same rows and columns in both, not transposed"));
+    fn report(analysis: &Analysis) -> Report {
+        report::report(analysis)
     }
-    let sum = &payoffs[(0, 0)] + &other[(0, 0)];
-    if payoffs.entries().iter().zip(other.entries()).any(|(a, b)| a + b != sum) {
-        return Err(Error::input(
-            "the payoffs do not add up to the same in every cell",
-            "give a constant-sum game",
-        ));
-    }
-    Ok(sum)
 }

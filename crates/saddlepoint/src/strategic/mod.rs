@@ -1,9 +1,24 @@
 //! Games in which each player picks one strategy, all at once, and is paid by a table.
 
+mod analysis;
+mod answer;
 mod constant_sum;
+mod correlated;
+mod dominance;
+mod equilibria;
+mod formats;
 mod labels;
+mod logit;
 mod matrix;
+mod normal;
+mod payoffs;
+mod profiles;
+mod report;
+mod stability;
+mod switches;
 
+pub(crate) use formats::{nfg, table_game};
 pub(crate) use matrix::MatrixGame;
+pub(crate) use normal::NormalGame;
 
 const FAMILY: &str = "strategic";

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::grid::{Grid, Row};
 use super::layout::Layout;
 use super::plain_characters;
+use super::spelling::Look;
 use crate::Error;
 use crate::input::ReadingOptions;
 use crate::wording::quoted;
@@ -85,6 +86,8 @@ struct Line<'a> {
     option: &'static str,
     numbers: Vec<&'a str>,
     next: Vec<&'a str>,
+    /// Whether a rule is drawn after it and nowhere else, as under a Markdown header.
+    is_ruled: bool,
     /// The labels of the lines that run beside it, its own first; empty if they have none.
     labels: Vec<&'a str>,
 }
@@ -92,11 +95,13 @@ struct Line<'a> {
 impl Line<'_> {
     fn may_be_labels(&self) -> bool {
         let is_counting = self.numbers.len() > 1 && is_counting(self.numbers.iter().copied());
+        if self.is_ruled && are_distinct(self.numbers.iter().copied()) {
+            return true;
+        }
         let [corner, others @ ..] = &self.labels[..] else {
-            return is_counting
-                && self.numbers[0] == "0"
-                && self.numbers.len() >= LONG_RUN
-                && !is_regular(&self.next);
+            let stands_out = self.numbers.len() >= LONG_RUN && !is_regular(&self.next)
+                || self.next.iter().all(|text| text.contains('.'));
+            return is_counting && self.numbers[0] == "0" && stands_out;
         };
         if are_alike(&self.labels) || !are_distinct(self.numbers.iter().copied()) {
             return false;
@@ -134,12 +139,36 @@ pub(super) fn check(
         let remedy = "write its payoff; or add row_labels=true column_labels=true if the first row and column are labels";
         return Err(grid.error(header.row, column, message, remedy));
     }
+    // A spreadsheet turns a typed 1/3 into a date, so dates are labels only where the other side has labels too.
+    let label_cells = match (layout.header, layout.label_column, options.column_labels, options.row_labels) {
+        (Some(header), None, None, _) => {
+            grid.cells(header.row).iter().map(|cell| (header.row, cell, "column_labels")).collect()
+        }
+        (None, Some(column), _, None) => {
+            rows.iter().filter_map(|&row| Some((row, grid.cell(row, column)?, "row_labels"))).collect()
+        }
+        _ => Vec::new(),
+    };
+    if let Some((row, cell, option)) = label_cells.into_iter().find(|(_, cell, _)| cell.look == Look::Date) {
+        let message = format!(
+            "the date {} is ambiguous: it may be a label, or a fraction that became a date",
+            grid.quoted(cell)
+        );
+        return Err(grid.error(
+            row,
+            cell.column,
+            message,
+            format!("add {option}=true, or enter the fraction as the text '1/3"),
+        ));
+    }
     let first_row =
         (layout.header.is_none() && options.column_labels.is_none() && rows.len() > 1).then(|| Line {
             name: "row",
             option: "column_labels",
             numbers: across(rows[0], 0),
             next: across(rows[1], 0),
+            is_ruled: grid.rules_between(rows[0], rows[1]) > 0
+                && grid.rules_between(rows[1], rows[rows.len() - 1]) == 0,
             labels: layout.label_column.map(down).unwrap_or_default(),
         });
     let first_column = (layout.label_column.is_none() && options.row_labels.is_none() && columns.len() > 1)
@@ -148,6 +177,7 @@ pub(super) fn check(
             option: "row_labels",
             numbers: down(columns.start),
             next: down(columns.start + 1),
+            is_ruled: false,
             labels: layout.header.map(|header| across(header.row, header.shift)).unwrap_or_default(),
         });
     for line in first_row.into_iter().chain(first_column) {
@@ -168,9 +198,10 @@ pub(super) fn check(
                     && are_distinct(numbers.iter().copied())
             }
             None => {
-                numbers.len() > 2
-                    && is_counting(numbers.iter().copied())
-                    && (!is_regular(&line.next) || numbers[0] == "0")
+                let is_from_zero = numbers[0] == "0"
+                    && (numbers.len() > 2 || numbers.len() > 1 && rows.len() + columns.len() > 4);
+                is_counting(numbers.iter().copied())
+                    && (is_from_zero || numbers.len() > 2 && !is_regular(&line.next))
             }
         };
         if is_suspect {

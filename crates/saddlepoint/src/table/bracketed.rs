@@ -61,8 +61,14 @@ pub(super) fn read(source: &Arc<Source>, start: usize) -> Result<Grid, Error> {
         let mut length = next.len_utf8();
         match next {
             '[' | '{' | '(' if open.len() == 2 => {
-                let remedy = "write a list of rows, each a list of numbers, as in [[3, -1], [-2, 1]]";
-                return Err(reader.error(at, "these brackets are nested deeper than a table's", remedy));
+                let pair = rest[1..].find([']', '}', ')', '[', '{', '(']).map(|close| &rest[..close + 2]);
+                let Some(pair) = pair.filter(|pair| super::pairs::split(pair).is_some()) else {
+                    let remedy =
+                        "write a list of rows, each a list of numbers or of pairs, as in [[3, -1], [-2, 1]]";
+                    return Err(reader.error(at, "these brackets are nested deeper than a table's", remedy));
+                };
+                reader.push(&format!("({})", &pair[1..pair.len() - 1]), at)?;
+                length = pair.len();
             }
             '[' | '{' | '(' => {
                 if open.len() == 1 && !*is_nested.get_or_insert(true) {
@@ -124,23 +130,27 @@ impl Reader<'_> {
         let closed = |close: char| {
             rest[first..].find([close, '\n']).map(|i| i + first).filter(|&i| rest[i..].starts_with(close))
         };
-        let call =
-            ["Fraction(", "Rational("].iter().find(|&name| rest.starts_with(name)).and_then(|_| closed(')'));
+        let is_call =
+            ["Fraction(", "Rational(", "np.float64(", "np.int64("].iter().any(|name| rest.starts_with(name));
+        let call = is_call.then(|| rest.find('(').zip(closed(')'))).flatten();
         let (cell, length) = if rest.starts_with(['"', '\'']) {
             let end = closed(char::from(rest.as_bytes()[0]))
                 .ok_or_else(|| self.error(at, "this quote is never closed", "close it"))?;
             (rest[1..end].into(), end + 1)
-        } else if let Some(end) = call {
-            (rest["Fraction(".len()..end].replace(['\'', '"'], "").replace(',', "/").into(), end + 1)
+        } else if let Some((open, end)) = call {
+            (rest[open + 1..end].replace(['\'', '"'], "").replace(',', "/").into(), end + 1)
         } else {
             let is_end = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | ']' | '}' | ')' | '[' | '#');
             let end = rest[first..].find(is_end).map_or(rest.len(), |i| i + first);
             (std::borrow::Cow::from(&rest[..end]), end)
         };
+        self.push(&cell.replace("//", "/"), at).map(|()| length)
+    }
+
+    fn push(&mut self, cell: &str, at: usize) -> Result<(), Error> {
         self.column += u32::from(self.is_filled);
         self.is_filled = true;
-        self.grid.push((self.row, self.column), &cell, at)?;
-        Ok(length)
+        self.grid.push((self.row, self.column), cell, at)
     }
 
     /// Only the rest of a call and comments may follow: `'`, `.T` or `* 2` would change the matrix.

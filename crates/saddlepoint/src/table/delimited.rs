@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::separator::Separator;
-use super::{Grid, spelling};
+use super::{Grid, pairs, spelling};
 use crate::Error;
 use crate::input::Source;
 
@@ -38,7 +38,22 @@ impl<'a> Fields<'a> {
 
     /// The length of the unquoted text from here to the next separator or the end of the line.
     fn run(&self) -> usize {
-        let rest = &self.text[self.at..];
+        let whole = &self.text[self.at..];
+        // A pair of payoffs in brackets is one cell, and so is `3, 5` among spaces.
+        let pair = match whole.as_bytes().first() {
+            Some(b'(') => whole[1..]
+                .find([')', '(', '\n'])
+                .map(|close| close + 2)
+                .filter(|&end| pairs::split(&whole[..end]).is_some()),
+            _ if matches!(self.separator, Separator::Spaces { .. }) => {
+                let word = whole
+                    .find(char::is_whitespace)
+                    .filter(|&end| whole[..end].ends_with(',') && whole[end..].starts_with(' '));
+                word.map(|end| end + 1)
+            }
+            _ => None,
+        };
+        let rest = &whole[pair.unwrap_or(0)..];
         let end = match self.separator {
             Separator::Character(separator) if separator.is_ascii() => {
                 let bytes = rest.as_bytes();
@@ -53,7 +68,7 @@ impl<'a> Fields<'a> {
                 (0..bytes.len()).find(|&i| matches!(bytes[i..], [b'\n' | b'\t', ..] | [b' ', b' ', ..]))
             }
         };
-        end.unwrap_or(rest.len())
+        pair.unwrap_or(0) + end.unwrap_or(rest.len())
     }
 
     fn quoted(&mut self) -> Result<Field<'a>, UnclosedQuote> {
@@ -119,7 +134,7 @@ pub(super) fn without_markdown(field: &str) -> Cow<'_, str> {
     if inner.contains("\\|") { inner.replace("\\|", "|").into() } else { inner.into() }
 }
 
-/// A rule under a header, a code fence, Excel's `sep=;`, or MATLAB's `A =`.
+/// A rule under a header, a code fence, a LaTeX environment, Excel's `sep=;`, or MATLAB's `A =`.
 pub(super) fn is_decoration(line: &str) -> bool {
     let line = line.trim();
     let is_rule = line.chars().all(|c| matches!(c, '-' | '=' | '+' | '|' | ':' | ' ' | '─' | '┼'))
@@ -130,7 +145,40 @@ pub(super) fn is_decoration(line: &str) -> bool {
             || line.contains("|-"));
     let is_assignment =
         line.strip_suffix('=').is_some_and(|name| name.trim().chars().all(char::is_alphanumeric));
-    is_rule || is_assignment || line.starts_with("```") || super::separator::declared(line).is_some()
+    is_rule
+        || is_assignment
+        || ["```", "\\begin", "\\end"].iter().any(|start| line.starts_with(start))
+        || line == "\\hline"
+        || super::separator::declared(line).is_some()
+}
+
+/// `source` with spaces in place of what ends or encloses every row: MATLAB's `;`, LaTeX's `\\` or Sage's brackets.
+pub(super) fn without_row_marks(source: &Arc<Source>) -> Arc<Source> {
+    let lines: Vec<&str> =
+        source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_decoration(line)).collect();
+    let all_but_last = &lines[..lines.len().saturating_sub(1)];
+    let is_matlab =
+        |line: &&str| line.contains([',', ' ', '\t']) && !line.trim_end_matches(';').contains(';');
+    let is_enclosed = |line: &&str| {
+        [['[', ']'], ['(', ')']].iter().any(|&[open, close]| {
+            line.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).is_some_and(|inner| {
+                !inner.contains([open, close]) && inner.contains(' ') && !inner.contains(',')
+            })
+        })
+    };
+    let marks: &[&str] = match all_but_last {
+        [] => &[],
+        rows if rows.iter().all(|line| line.ends_with(';')) && lines.iter().all(is_matlab) => &[";"],
+        rows if rows.iter().all(|line| line.contains("\\\\")) => &["\\\\", "\\hline", "$"],
+        _ if lines.iter().all(is_enclosed) => &["[", "]", "(", ")"],
+        _ => &[],
+    };
+    if marks.is_empty() {
+        return Arc::clone(source);
+    }
+    let text =
+        marks.iter().fold(source.text.clone(), |text, mark| text.replace(mark, &" ".repeat(mark.len())));
+    Arc::new(Source { name: source.name.clone(), text })
 }
 
 /// How long the mark is that makes `line` a comment. `#1` and `#DIV/0!` are cells.

@@ -112,7 +112,11 @@ impl Grid {
 
     /// Whether anything but rules lies between two rows.
     pub(super) fn has_gap(&self, upper: &Row, lower: &Row) -> bool {
-        lower.number - upper.number > 1 + lower.rules_above - upper.rules_above
+        lower.number - upper.number > 1 + self.rules_between(upper, lower)
+    }
+
+    pub(super) fn rules_between(&self, upper: &Row, lower: &Row) -> u32 {
+        lower.rules_above - upper.rules_above
     }
 
     /// Never empty.

@@ -109,8 +109,35 @@ pub(super) fn find<'a>(
     check_rectangle(grid, &layout, outer)?;
     ambiguity::check(grid, &layout, options, notes)?;
     above.retain(|row| header.is_none_or(|header| header.row.number != row.number));
+    margins::check_left_out(
+        grid,
+        &layout,
+        [above.last().copied().filter(|_| header.is_none()), below.first().copied()],
+    )?;
     describe(grid, &layout, [above, below], notes);
     Ok(layout)
+}
+
+/// The layout of a grid that is known to be a header above rows that start with `labelled` labels.
+pub(super) fn exact(grid: &Grid, labelled: u32) -> Result<Layout<'_>, Error> {
+    let (header, cells) = (&grid.rows[0], grid.cells(&grid.rows[0]));
+    let columns = cells[0].column + labelled..cells[0].column + cells.len() as u32;
+    if grid.rows.len() == 1 || columns.is_empty() || cells[cells.len() - 1].column >= columns.end {
+        return Err(grid.error(
+            header,
+            cells[0].column,
+            "this header has a gap, or no payoffs under it",
+            "complete the table",
+        ));
+    }
+    let header = Some(Header { row: header, shift: 0, skips_first: false });
+    let layout = Layout {
+        rows: grid.rows[1..].iter().collect(),
+        label_column: Some(columns.start - 1),
+        columns,
+        header,
+    };
+    check_rectangle(grid, &layout, layout.columns.end).map(|()| layout)
 }
 
 /// The first of `columns` that is not a column of words, nor empty beside one.

@@ -41,8 +41,10 @@ pub(super) fn split(grid: &Grid, is_exact_range: bool) -> Result<Parts<'_>, Erro
             grid.cells(rows[i]).iter().filter(|cell| !cell.look.is_words()).count();
     }
     let Some((end, _)) = votes.into_iter().max_by_key(|&(end, votes)| (votes, end)) else {
-        let error =
-            Error::input("there are no numbers in this table", "write a row of payoffs a line, as in 3,-1");
+        let error = Error::input(
+            "there are no numbers in this table",
+            "write a row of payoffs a line, as in 3,-1; if they are there, check separator= and encoding=",
+        );
         return Err(error.at(rows
             .last()
             .map_or(grid.source.place(), |row| grid.origin(row, grid.cells(row)[0].column).place())));
@@ -86,25 +88,72 @@ pub(super) fn split(grid: &Grid, is_exact_range: bool) -> Result<Parts<'_>, Erro
 
 type Summary = fn(&[Rational]) -> Option<Rational>;
 
-/// What a label says that its line sums up, and whether a strategy could well have the same name.
-fn summary(label: &str) -> Option<(Summary, bool)> {
-    let label = label.to_lowercase();
-    let words: Vec<&str> =
-        label.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_qualifier = |word: &&str| matches!(*word, "row" | "col" | "column" | "grand" | "i" | "j");
-    let [word] = words.iter().copied().filter(|word| !is_qualifier(word)).collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    let summary: Summary = match word {
-        "total" | "totals" | "sum" | "итого" | "summe" | "gesamt" => {
-            return Some((|line| Some(line.iter().sum()), false));
+/// How surely a label names a summary, and not a strategy.
+#[derive(Clone, Copy, PartialEq)]
+enum Claim {
+    /// `total`, `row min`.
+    Certain,
+    /// `average`: a summary if its numbers are.
+    Likely,
+    /// `max`, `all`: a strategy could be called that and be that.
+    Possible,
+}
+
+/// What a label says that its line sums up.
+fn summary(label: &str) -> Option<(Summary, Claim)> {
+    let letters: String =
+        label.to_lowercase().chars().filter(|c| c.is_alphabetic() && !matches!(c, 'ᵢ' | 'ⱼ')).collect();
+    let letters = letters.replace("αi", "α").replace("βj", "β");
+    let word = ["row", "column", "col", "grand", "zeilen", "spalten", "α", "β"]
+        .iter()
+        .fold(letters.clone(), |word, part| word.replace(part, ""));
+    let sum: Summary = |line| Some(line.iter().sum());
+    let (summary, claim): (Summary, _) = match if word.is_empty() { &*letters } else { &*word } {
+        "total" | "totals" | "sum" | "итого" | "summe" | "gesamt" => (sum, Claim::Certain),
+        "all" => (sum, Claim::Possible),
+        "mean" | "average" | "avg" => {
+            (|line| Some(line.iter().sum::<Rational>() / Rational::from(line.len() as i64)), Claim::Likely)
         }
-        "mean" | "average" => |line| Some(line.iter().sum::<Rational>() / Rational::from(line.len() as i64)),
-        "min" | "minimum" | "minima" | "α" | "αi" | "αᵢ" => |line| line.iter().min().cloned(),
-        "max" | "maximum" | "maxima" | "β" | "βj" | "βⱼ" => |line| line.iter().max().cloned(),
+        "min" | "minimum" | "minima" | "worst" | "worstcase" | "мин" | "α" => {
+            (|line| line.iter().min().cloned(), Claim::Possible)
+        }
+        "max" | "maximum" | "maxima" | "best" | "bestcase" | "макс" | "β" => {
+            (|line| line.iter().max().cloned(), Claim::Possible)
+        }
         _ => return None,
     };
-    Some((summary, words.len() == 1))
+    Some((summary, if word.is_empty() || word == letters { claim } else { Claim::Certain }))
+}
+
+/// Refuses to leave out a row beside the table that is a row of payoffs with a slip in it.
+pub(super) fn check_left_out(
+    grid: &Grid,
+    layout: &Layout<'_>,
+    around: [Option<&Row>; 2],
+) -> Result<(), Error> {
+    let neighbours = [around[0].filter(|row| !grid.has_gap(row, layout.rows[0])), around[1]];
+    for row in neighbours.into_iter().flatten().filter(|row| !row.is_comment && !grid.is_workbook()) {
+        let text = grid.cells(row).iter().map(|cell| grid.text(cell)).collect::<Vec<_>>().join(" ");
+        let parts: Vec<&str> =
+            text.split([' ', ',', ';', '\t', '|']).filter(|part| !part.is_empty()).collect();
+        let numbers = parts.iter().filter(|part| spelling::single_look(part).is_numeric()).count();
+        let is_date = text.len() >= 8
+            && parts.len() == 1
+            && text.split(['-', '.', '/']).filter(|part| !part.is_empty()).count() == 3;
+        let is_all_figures =
+            !text.contains(char::is_alphabetic) && text.contains(|c: char| c.is_ascii_digit()) && !is_date;
+        if is_all_figures
+            || numbers > 1
+                && numbers == layout.columns.len()
+                && parts.len() == numbers + usize::from(layout.label_column.is_some())
+        {
+            let message = format!("{} is not written as the other rows are", crate::wording::quoted(&text));
+            let remedy =
+                format!("part its cells in the same way; or, if it is a title, add range={}", layout.range());
+            return Err(grid.error(row, grid.cells(row)[0].column, message, remedy));
+        }
+    }
+    Ok(())
 }
 
 /// Drops a last row or column that is labelled as the sums, means, minima or maxima of the rest, and is that.
@@ -144,10 +193,10 @@ pub(super) fn drop_summaries(
     for (line, label, kind, holds) in
         [("row", row_label, of_row, row_holds), ("column", column_label, of_column, column_holds)]
     {
-        let (Some((row, column)), Some((_, could_be_strategy)), Some(holds)) = (label, kind, holds) else {
+        let (Some((row, column)), Some((_, claim)), Some(holds)) = (label, kind, holds) else {
             continue;
         };
-        if could_be_strategy && !holds {
+        if claim != Claim::Certain && !holds {
             continue;
         }
         let whole = layout.range();
@@ -157,13 +206,13 @@ pub(super) fn drop_summaries(
             layout.columns.end -= 1;
         }
         let name = crate::wording::quoted(grid.text_at(row, column));
-        if !holds || could_be_strategy && !both_hold {
+        if !holds || claim == Claim::Possible && !both_hold {
             let message = format!("the last {line}, {name}, may be a strategy or a summary of the others");
             let remedy = format!("add range={} to leave it out, or range={whole} to keep it", layout.range());
             return Err(grid.error(row, column, message, remedy));
         }
         notes.push(format!(
-            "left out the last {line}, {name}, which sums up the others; range={whole} keeps it"
+            "left out the last {line}, {name}, which sums up the others; range= picks the cells"
         ));
     }
     Ok(())

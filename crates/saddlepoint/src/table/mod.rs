@@ -4,10 +4,12 @@ mod ambiguity;
 mod bracketed;
 mod delimited;
 mod grid;
+mod labels;
 mod layout;
 mod margins;
 mod numbers;
 mod ods;
+mod pairs;
 mod range;
 mod separator;
 mod spelling;
@@ -18,11 +20,10 @@ mod xlsx;
 
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::Error;
 use crate::input::{Kind, Node, ReadingOptions, Source};
 pub(crate) use grid::Grid;
+pub(crate) use labels::{corner_for, protected};
 pub(crate) use spelling::plain_characters;
 pub(crate) use workbook::read as read_workbook;
 
@@ -35,7 +36,10 @@ pub(crate) fn read_text(
 ) -> Result<Grid, Error> {
     match bracketed::start(&source.text).filter(|_| options.separator.is_none()) {
         Some(start) => bracketed::read(source, start),
-        None => delimited::read(source, separator::choose(source, usual_separator, options, notes)?),
+        None => {
+            let source = &delimited::without_row_marks(source);
+            delimited::read(source, separator::choose(source, usual_separator, options, notes)?)
+        }
     }
 }
 
@@ -48,7 +52,9 @@ pub(crate) struct Table<'a> {
 
 /// A rectangle of numbers, with the labels that it has.
 pub(crate) struct LabelledMatrix {
-    pub(crate) numbers: Node,
+    /// One table, or two where each cell holds a pair.
+    pub(crate) numbers: Vec<Node>,
+    pub(crate) players: Option<Node>,
     pub(crate) rows: Option<Node>,
     pub(crate) columns: Option<Node>,
 }
@@ -65,25 +71,55 @@ impl<'a> Table<'a> {
         Ok(Self { grid, options, notes })
     }
 
-    /// Reads the table as one rectangle of numbers.
+    /// Reads the table as one rectangle of numbers, or of pairs of them.
     pub(crate) fn matrix(self) -> Result<LabelledMatrix, Error> {
         let Self { grid, options, notes } = self;
-        let layout = layout::find(&grid, options, notes)?;
-        let numbers = numbers::read(&grid, &layout, options.decimal, notes)?;
-        let label = |row: &grid::Row, column: u32| {
-            // macOS stores an accent apart from its letter, and web pages bring no-break spaces.
-            let text = grid.text_at(row, column).replace(['\u{a0}', '\u{202f}'], " ").nfc().collect();
-            Node::new(Kind::Text(text), grid.origin(row, column))
+        let corner =
+            grid.rows.first().filter(|_| options.row_labels.or(options.column_labels) != Some(false));
+        let players = corner.and_then(|row| labels::players_in(grid.text(&grid.cells(row)[0])));
+        let layout =
+            if players.is_some() { layout::exact(&grid, 1)? } else { layout::find(&grid, options, notes)? };
+        let numbers = match pairs::are_pairs(&grid, &layout, options)? {
+            true => numbers::read_pairs(&grid, &layout, options.decimal, notes)?.into(),
+            false => vec![numbers::read(&grid, &layout, options.decimal, notes)?],
         };
-        let rows =
-            layout.label_column.map(|column| layout.rows.iter().map(|row| label(row, column)).collect());
-        let columns = layout
-            .header
-            .map(|header| layout.columns.clone().map(|j| label(header.row, j - header.shift)).collect());
+        let label = |row: &grid::Row, column: u32| {
+            Node::new(Kind::Text(labels::cleaned(grid.text_at(row, column))), grid.origin(row, column))
+        };
+        let list = |labels: Vec<Node>| Node::from(Kind::List(labels));
         Ok(LabelledMatrix {
             numbers,
-            rows: rows.map(|list| Kind::List(list).into()),
-            columns: columns.map(|list| Kind::List(list).into()),
+            players: players.map(|names| list(names.map(|name| Kind::Text(name).into()).into())),
+            rows: layout
+                .label_column
+                .map(|column| list(layout.rows.iter().map(|row| label(row, column)).collect())),
+            columns: layout.header.map(|header| {
+                list(layout.columns.clone().map(|j| label(header.row, j - header.shift)).collect())
+            }),
         })
+    }
+
+    /// The first row as labels, unless it has more than `longest`.
+    pub(crate) fn header(&self, longest: usize) -> Option<Vec<String>> {
+        let cells = Some(self.grid.cells(self.grid.rows.first()?)).filter(|cells| cells.len() <= longest)?;
+        Some(cells.iter().map(|cell| labels::cleaned(self.grid.text(cell))).collect())
+    }
+
+    /// Every row under the header, as its first `labelled` cells and the packed numbers after them.
+    pub(crate) fn records(self, labelled: usize) -> Result<Vec<(Vec<String>, Node)>, Error> {
+        let Self { grid, options, notes } = self;
+        let layout = layout::exact(&grid, labelled as u32)?;
+        let Kind::List(numbers) = numbers::read(&grid, &layout, options.decimal, notes)?.kind else {
+            unreachable!("rows are a list")
+        };
+        let columns = layout.columns.start - labelled as u32..layout.columns.start;
+        let labels = |row: &&grid::Row| {
+            let label = |column| match grid.text_at(row, column) {
+                "" => Err(grid.error(row, column, "this cell is empty", "write its label")),
+                text => Ok(labels::cleaned(text)),
+            };
+            columns.clone().map(label).collect::<Result<Vec<_>, _>>()
+        };
+        layout.rows.iter().map(labels).zip(numbers).map(|(labels, numbers)| Ok((labels?, numbers))).collect()
     }
 }

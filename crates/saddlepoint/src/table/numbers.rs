@@ -6,6 +6,7 @@ use saddlepoint_math::{Literal, NumberError};
 
 use super::grid::{Cell, Grid, Row};
 use super::layout::Layout;
+use super::pairs;
 use super::spelling::{self, Look, Marks};
 use crate::Error;
 use crate::input::{DecimalMark, Kind, Node, Numbers};
@@ -56,6 +57,44 @@ pub(super) fn read(
         rows.push(Node::new(Kind::Numbers(numbers), grid.origin(row, layout.columns.start)));
     }
     Ok(Kind::List(rows).into())
+}
+
+/// The two players' rows of numbers, from cells that hold both.
+pub(super) fn read_pairs(
+    grid: &Grid,
+    layout: &Layout<'_>,
+    given: Option<DecimalMark>,
+    notes: &mut Vec<String>,
+) -> Result<[Node; 2], Error> {
+    let mut tables = [Vec::new(), Vec::new()];
+    for row in &layout.rows {
+        let mut numbers = [Numbers::default(), Numbers::default()];
+        for cell in grid.cells_in(row, &layout.columns) {
+            let Some(parts) = pairs::split(grid.text(cell)) else {
+                let message = format!("{} is not a pair of payoffs, and other cells are", grid.quoted(cell));
+                return Err(grid.error(
+                    row,
+                    cell.column,
+                    message,
+                    "write both players' payoffs in every cell, as in (3, 5)",
+                ));
+            };
+            for (part, numbers) in parts.into_iter().zip(&mut numbers) {
+                let explain = |(fault, remedy)| {
+                    grid.error(row, cell.column, format!("{} {fault}", crate::wording::quoted(part)), remedy)
+                };
+                numbers.push(&pairs::literal(part, given).map_err(explain)?);
+            }
+        }
+        for (table, numbers) in tables.iter_mut().zip(numbers) {
+            table.push(Node::new(Kind::Numbers(numbers), grid.origin(row, layout.columns.start)));
+        }
+    }
+    let first = crate::wording::quoted(grid.text_at(layout.rows[0], layout.columns.start));
+    notes.push(format!(
+        "read each cell, such as {first}, as the row player's payoff and then the column player's"
+    ));
+    Ok(tables.map(|rows| Kind::List(rows).into()))
 }
 
 /// The mark that some cell proves. Where cells such as `1,234` are all there is, it is asked for.
@@ -128,6 +167,7 @@ pub(super) fn not_a_number(grid: &Grid, layout: &Layout<'_>, row: &Row, cell: &C
         Look::Spelt(_) => {
             return error(format!("{shown} does not fit the decimal mark that was given"), "check decimal=");
         }
+        Look::Pair => "it looks like two payoffs; leave out pairs=false to read it so".to_owned(),
         Look::Date => {
             let remedy =
                 "a spreadsheet turns a typed 1/3 into a date; enter the text '1/3, with the apostrophe";
@@ -142,7 +182,8 @@ pub(super) fn not_a_number(grid: &Grid, layout: &Layout<'_>, row: &Row, cell: &C
             );
             return error(
                 message,
-                "add row_labels=true column_labels=true if they are labels; otherwise write a number in the corner",
+                "add row_labels=true column_labels=true if they are labels; if the first row is a title, delete it; \
+ otherwise write a number in the corner",
             );
         }
         Look::Text if !has_numbers && grid.cells(row).len() > 1 => {

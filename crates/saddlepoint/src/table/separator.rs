@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::delimited::{Fields, comment_mark, is_decoration, without_markdown};
 use super::grid::is_padding;
-use super::spelling::look;
+use super::spelling::{Look, look};
 use crate::Error;
 use crate::input::{DecimalMark, ReadingOptions, Source};
 use crate::wording::quoted;
@@ -12,8 +12,8 @@ use crate::wording::quoted;
 const SAMPLE_LINES: usize = 100;
 const SAMPLE_FIELDS: usize = 40;
 const SAMPLE_LINE_BYTES: usize = 4000;
-const NAMES: [(char, &str); 5] =
-    [('\t', "tab"), (';', "semicolon"), ('|', "pipe"), (',', "comma"), (' ', "space")];
+const NAMES: [(char, &str); 6] =
+    [('\t', "tab"), (';', "semicolon"), ('|', "pipe"), (',', "comma"), ('&', "ampersand"), (' ', "space")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Separator {
@@ -61,14 +61,20 @@ pub(super) fn choose(
     for (character, _) in NAMES {
         let separator = if character == ' ' { spaces(&lines) } else { Separator::Character(character) };
         // With decimal commas, a comma can part cells only if they are in quotes.
-        let is_decimal =
-            character == ',' && options.decimal == Some(DecimalMark::Comma) && !source.text.contains('"');
+        let is_decimal = character == ','
+            && (options.decimal == Some(DecimalMark::Comma)
+                || options.pairs == Some(false) && source.text.contains(';'))
+            && !source.text.contains('"');
         let score: f64 = lines.iter().map(|line| score(line, separator)).sum();
         if is_decimal && best.1 == separator {
             best.1 = Separator::Character(';');
         } else if score > best.0 && !is_decimal {
             best = (score, separator);
         }
+    }
+    if best.1 == Separator::Character(',') && options.pairs.is_none() && is_either_mark(&lines) {
+        let message = "this table is ambiguous: commas may part pairs such as 3;5, or be decimal marks between semicolons";
+        return Err(Error::input(message, "add separator=comma or separator=semicolon"));
     }
     let name = NAMES.iter().find(|(character, _)| *character == best.1.character() && *character != usual);
     notes.extend(
@@ -91,13 +97,19 @@ fn named(name: &str) -> Result<char, Error> {
     })
 }
 
-/// For each of the first fields of `line`: its text and whether it is a number.
+/// For each of the first fields of `line`: its text and whether it is a number or a pair.
 fn fields(line: &str, separator: Separator) -> Vec<(String, bool)> {
     let fields = Fields::new(line, 0, separator).take(SAMPLE_FIELDS).flatten();
     let texts = fields.map(|(field, _)| without_markdown(field.trim_matches(is_padding)).into_owned());
+    let is_spaced_digits = |three: &[u8]| matches!(three, [b'0'..=b'9', b' ', b'0'..=b'9' | b'-']);
     // `5 250` is one number only where neither spaces nor commas could be what parts the cells.
-    let is_number =
-        |text: &str| look(text).is_numeric() && !(separator.character() == ',' && text.contains(' '));
+    let is_number = |text: &str| match look(text) {
+        Look::Pair => true,
+        look => {
+            look.is_numeric()
+                && !(separator.character() == ',' && text.as_bytes().windows(3).any(is_spaced_digits))
+        }
+    };
     texts.map(|text| (text.clone(), is_number(&text))).collect()
 }
 
@@ -105,19 +117,31 @@ fn fields(line: &str, separator: Separator) -> Vec<(String, bool)> {
 fn score(line: &str, separator: Separator) -> f64 {
     let fields = fields(line, separator);
     let [(first, is_first_number), rest @ ..] = &fields[..] else { return 0.0 };
+    let numbers = fields.iter().filter(|(_, is_number)| *is_number).count();
+    let pairs = fields.iter().filter(|(text, _)| look(text) == Look::Pair).count();
+    let is_all_pairs = pairs == numbers && (pairs > 1 || line.contains(['"', '(']));
     let is_weak = matches!(separator.character(), ',' | ' ');
-    if rest.is_empty()
-        || (is_weak && fields.iter().any(|(text, _)| text.contains(['\t', ';']) && !line.contains('"')))
-    {
+    let has_stronger =
+        |(text, is_number): &(String, bool)| text.contains(['\t', ';']) && !(*is_number && is_all_pairs);
+    if rest.is_empty() || (is_weak && !line.contains('"') && fields.iter().any(has_stronger)) {
         return 0.0;
     }
-    let numbers = fields.iter().filter(|(_, is_number)| *is_number).count() as f64;
     let fitting = rest.iter().filter(|(text, is_number)| *is_number || text.is_empty()).count() as f64;
     let is_garbled = !is_first_number && !first.is_empty() && !first.contains(char::is_alphabetic);
     let hides_stronger = separator.character() == ' ' && line.contains(['\t', '|']);
+    let count = if is_all_pairs { 2.0 * pairs as f64 } else { numbers as f64 - 0.5 * pairs as f64 };
     // A line that splits at all beats one that does not, so that a fault is reported at its cell.
     let base = if separator.character() == ' ' { 0.0 } else { 1e-3 };
-    base + numbers * fitting / rest.len() as f64 * if is_garbled || hides_stronger { 0.25 } else { 1.0 }
+    base + count * fitting / rest.len() as f64 * if is_garbled || hides_stronger { 0.25 } else { 1.0 }
+}
+
+/// `3;5,0;5` is two pairs between commas, or three numbers between semicolons. A line of labels would tell.
+fn is_either_mark(lines: &[&str]) -> bool {
+    let is_numbers = |line: &str, mark| {
+        line.contains(mark)
+            && fields(line, Separator::Character(mark)).iter().all(|(_, is_number)| *is_number)
+    };
+    lines.iter().all(|line| !line.contains(['"', '(']) && is_numbers(line, ',') && is_numbers(line, ';'))
 }
 
 /// The way that spaces part these lines.
@@ -129,7 +153,14 @@ fn spaces(lines: &[&str]) -> Separator {
         fields[0].0.contains(char::is_alphabetic)
             && fields[1..].iter().all(|(text, is_number)| *is_number && !text.contains(' '))
     };
-    if numeric.iter().all(is_labelled_row) && numeric.iter().any(|fields| fields[0].0.contains(' ')) {
+    // In `up 3  -1` the 3 is a payoff, but in `Plan 1  3  -1` above `Plan 2  0  4` the 1 is not.
+    let mut endings = numeric.iter().filter_map(|fields| fields[0].0.rsplit_once(' '));
+    let first = endings.clone().next();
+    let is_name = |(stem, ending): (&str, &str)| {
+        !look(ending).is_numeric()
+            || numeric.len() > 1 && numeric.iter().all(|fields| fields[0].0.starts_with(stem))
+    };
+    if first.is_some() && numeric.iter().all(is_labelled_row) && endings.all(is_name) {
         return Separator::Gaps;
     }
     // A no-break space groups thousands only between a digit and exactly three more.

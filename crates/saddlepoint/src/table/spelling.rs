@@ -18,6 +18,8 @@ pub(super) enum Look {
     Plain,
     /// A number, under these decimal marks.
     Spelt(Marks),
+    /// Two numbers, in a form that no one number has: `3, 5`.
+    Pair,
     /// It has the form of a number, and is none, such as `4/0`.
     Faulty,
     /// `NaN`, `#DIV/0!` and the like.
@@ -38,7 +40,7 @@ pub(super) enum Marks {
 
 impl Look {
     pub(super) fn is_numeric(self) -> bool {
-        matches!(self, Self::Plain | Self::Spelt(_) | Self::Faulty)
+        matches!(self, Self::Plain | Self::Spelt(_) | Self::Pair | Self::Faulty)
     }
 
     pub(super) fn is_words(self) -> bool {
@@ -58,6 +60,14 @@ pub(super) enum Quirk {
 }
 
 pub(super) fn look(text: &str) -> Look {
+    match single_look(text) {
+        Look::Text if super::pairs::split(text).is_some() => Look::Pair,
+        look => look,
+    }
+}
+
+/// The look of `text` as one number.
+pub(super) fn single_look(text: &str) -> Look {
     if text.parse::<i32>().is_ok() {
         return Look::Plain;
     }
@@ -76,10 +86,28 @@ pub(super) fn look(text: &str) -> Look {
         (Err(NumberError::Malformed), Err(NumberError::Malformed)) => {
             let is_error_code = text.starts_with('#') && text.ends_with(['!', '?']) || text == "#N/A";
             let is_missing = is_error_code || MISSING.iter().any(|word| word.eq_ignore_ascii_case(text));
-            if is_missing { Look::Missing } else { Look::Text }
+            if is_missing {
+                Look::Missing
+            } else if is_day_and_month(text) {
+                Look::Date
+            } else {
+                Look::Text
+            }
         }
         _ => Look::Faulty,
     }
+}
+
+/// `03-Jan` or `Jan-03`, which is how a spreadsheet saves a typed 1/3.
+fn is_day_and_month(text: &str) -> bool {
+    let is_month = |part: &str| {
+        "jan feb mar apr may jun jul aug sep oct nov dec"
+            .split(' ')
+            .any(|month| month.eq_ignore_ascii_case(part))
+    };
+    let is_day = |part: &str| part.parse::<u8>().is_ok();
+    text.split_once('-')
+        .is_some_and(|(first, second)| is_day(first) && is_month(second) || is_month(first) && is_day(second))
 }
 
 /// `text` with ASCII in place of typographic signs, spaces and full-width digits.
@@ -110,7 +138,8 @@ pub(crate) fn plain_characters(text: &str) -> Cow<'_, str> {
 /// The literal that `text` stands for under `mark`, with the quirks that it took to get there.
 pub(super) fn read(text: &str, mark: DecimalMark) -> Result<(String, Vec<Quirk>), NumberError> {
     let plain = plain_characters(text);
-    let (mut rest, mut quirks) = (plain.trim(), Vec::new());
+    // A star after a payoff marks a best reply or a saddle point.
+    let (mut rest, mut quirks) = (plain.trim().trim_end_matches('*'), Vec::new());
     if let Some(inner) = rest.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')) {
         // `(3,5)` is more often two payoffs than a loss of three and a half.
         if mark == DecimalMark::Comma && inner.contains(',') {

@@ -27,7 +27,15 @@ fn read(bytes: &[u8], arguments: &str) -> Result<(String, String), String> {
     let Kind::Map(fields) = &description.parameters.kind else { panic!("the parameters are a map") };
     let part =
         |key: &str, separator: &str| fields.get(key).map(|node| flat(node, separator)).unwrap_or_default();
-    let reading = [part("payoffs", "; "), part("rows", ","), part("columns", ",")].join(" | ");
+    let reading = [
+        [part("payoffs", "; "), part("column_payoffs", "; ")]
+            .join(" & ")
+            .trim_end_matches([' ', '&'])
+            .to_owned(),
+        part("rows", ","),
+        part("columns", ","),
+    ]
+    .join(" | ");
     Ok((reading.trim_end_matches([' ', '|']).to_owned(), notes.join("\n")))
 }
 
@@ -90,6 +98,12 @@ fn separators_line_ends_and_surroundings() {
             "9,9,9,9\n9,3,-1,0\n9,-2,1,4\nx,y@range=B2:D3",
             "3,−1,0\n–2,１,4",
             "3,(1),0\n2-,+1,$4",
+            "3*,-1,0\n-2*,1,4",
+            "3,-1,0;\n-2,1,4;\n",
+            "3 -1 0;\n-2 1 4\n",
+            "[ 3 -1  0]\n[-2  1  4]\n",
+            "\\begin{pmatrix}\n3 & -1 & 0 \\\\\n-2 & 1 & 4\n\\end{pmatrix}",
+            "2024-01-03\n3,-1,0\n-2,1,4",
         ],
     );
     check("7", &["7", "Title\n\n7@column_labels=false", "[[7]]"]);
@@ -113,6 +127,8 @@ fn matrices_from_programming_languages() {
             "A = [3 -0.5; -2 1];",
             "% payoffs\nA = [3, ...\n -0.5 % first\n -2, 1\n];",
             "[[3, −0.5], [−2, 1]]",
+            "[3 -1//2; -2 1]",
+            "[[np.int64(3), np.float64(-0.5)], [-2, 1]]",
         ],
     );
 }
@@ -139,7 +155,11 @@ fn labels_on_either_side_both_or_neither() {
             ",L,R,remark\nup,3,-1,checked\ndown,-2,1,",
             ",L,R\nup,3,-1\ndown,-2,1\nTotal,1,0",
             ",L,R,min\nup,3,-1,-1\ndown,-2,1,-2\nmax,3,1,",
-            ",L,R,row min\nup,3,-1,-1\ndown,-2,1,-2",
+            ",L,R,RowMin\nup,3,-1,-1\ndown,-2,1,-2",
+            ",L,R,row min αᵢ\nup,3,-1,-1\ndown,-2,1,-2\ncol max βⱼ,3,1,",
+            ",L,R,Avg.\nup,3,-1,1\ndown,-2,1,-0.5",
+            ",L,R,All\nup,3,-1,2\ndown,-2,1,-1\nAll,1,0,1",
+            "rows: Ann; columns: Bo,L,R\n'up,3,-1\n'down',-2,1",
         ],
     );
     check(
@@ -148,7 +168,7 @@ fn labels_on_either_side_both_or_neither() {
     );
     check(
         "3 -1; -2 1 | up,down",
-        &["up,3,-1\ndown,-2,1", "up 3 -1\ndown -2 1", "A title\nup;3;-1\ndown;-2;1"],
+        &["up,3,-1\ndown,-2,1", "up 3 -1\ndown -2 1", "up 3  -1\ndown -2  1", "A title\nup;3;-1\ndown;-2;1"],
     );
     check("3 -1; -2 1 | Plan 1,Plan 2", &["Plan 1\t3\t-1\nPlan 2\t-2\t1", "Plan 1   3  -1\nPlan 2  -2   1"]);
     check(
@@ -198,6 +218,37 @@ fn one_decimal_mark_holds_for_the_whole_table() {
 }
 
 #[test]
+fn a_cell_may_hold_both_payoffs() {
+    check(
+        "3 0; 5 1 & 3 5; 0 1",
+        &[
+            "\"3, 3\",\"0, 5\"\n\"5, 0\",\"1, 1\"",
+            "(3,3),(0,5)\n(5,0),(1,1)",
+            "(3, 3) (0, 5)\n(5, 0) (1, 1)",
+            "3, 3   0, 5\n5, 0   1, 1",
+            "3;3\t0;5\n5;0\t1;1",
+            "3, 3;0,5*\n5*,0;1,1",
+            "3;3,0;5\n5;0,1;1@separator=comma",
+            "3,3;0,5\n5,0;1,1@pairs=true",
+            "[[(3, 3), (0, 5)], [[5, 0], [1, 1]]]",
+        ],
+    );
+    check(
+        "3 0; 5 1 & 3 5; 0 1 | C,D | C,D",
+        &[
+            ",C,D\nC,3;3,0;5\nD,5;0,1;1",
+            ",C,D\nC,(3, 3),(0, 5)\nD,(5, 0),(1, 1)",
+            "| | C | D |\n|-|-|-|\n| C | 3, 3 | 0, 5 |\n| D | 5, 0 | 1, 1 |",
+            "    C      D\nC (3,3)  (0,5)\nD (5,0)  (1,1)",
+        ],
+    );
+    check("3/2 1 & -1/4 -1", &["(1,5; -0,25)\t(1; -1)", "1.5,-1/4;1,-1", "1,5, -0,25;1, −1"]);
+    check("1/2 3/5; 9/10 7/10", &["0,5;0,6\n0,9;0,7"]);
+    check("3/2 5/2; 7/2 1/4", &["1,5;2,5\n3,5;0,25"]);
+    check("33/10 1/2", &["3,3;0,5@decimal=comma", "3,3;0,5@pairs=false"]);
+}
+
+#[test]
 fn encodings() {
     let table = |label: &str| format!(";L;R\n{label};3;-1\ndown;-2;1\n");
     let utf16 =
@@ -214,6 +265,7 @@ fn encodings() {
         assert_eq!(read(&bytes, "").unwrap().0, format!("3 -1; -2 1 | {label},down | L,R"));
     }
     assert_eq!(read(b"3;\x961\n1\xa0000;2", "").unwrap().0, "3 -1; 1000 2");
+    assert_eq!(read(b"\xbd,\xa32\n\xbe,\xa31", "").unwrap().0, "1/2 2; 3/4 1");
     assert_eq!(read(b"\xe0,1", "encoding=cp1251").unwrap().0, "1 | а");
     assert!(read(b"\xe0,1", "encoding=utf-8").unwrap_err().contains("line 1 is not valid UTF-8"));
     assert!(read(&(0..=255).collect::<Vec<u8>>(), "").unwrap_err().contains("not a text file"));
@@ -280,6 +332,12 @@ fn faults_name_their_place_their_text_and_a_remedy() {
         ("[1 2; 3 4]'", &["follows the matrix"]),
         ("[1 - 2; 3 4]", &["\"-\""]),
         (",L,R\na,x,y\nb,1,2", &["row 2, column 2", "\"a\" has no payoffs"]),
+        ("3 -1 2\n1\t4\t0\n-2\t1\t5", &["row 1", "not written as the other rows"]),
+        ("1;2;3\n4,5,6\n7,8,1", &["row 1", "not written as the other rows"]),
+        ("U 3 -1\nM\t1\t4\nD\t-2\t1", &["row 1", "not written as the other rows"]),
+        ("3.-1\n1,4\n-2,1", &["row 1", "not written as the other rows"]),
+        ("(3,3),(0,5)\n(5,0),1", &["row 2, column 2", "not a pair"]),
+        ("(3,3),(0,5/0)", &["row 1, column 2", "divides by zero"]),
         ("1,2@range=B2", &["`range`", "B2:E6"]),
         ("1,2@sheet=2", &["`sheet`", "workbook"]),
     ]);
@@ -293,6 +351,12 @@ fn two_plausible_readings_name_the_option_that_settles_them() {
         ("id,L,R\n1,3,4\n2,5,6", &["ambiguous", "row_labels=true", "row_labels=false"]),
         ("cost,low,high\n10,3,4\n20,5,6", &["ambiguous", "row_labels=true"]),
         ("A/B,10,5\nup,3,4\ndown,5,6", &["ambiguous", "column_labels=true"]),
+        ("0,1\n3.0,-1.5\n-2.25,1.0", &["ambiguous", "column_labels=true"]),
+        ("| 1 | 2 |\n|---|---|\n| 3 | -1 |\n| -2 | 1 |", &["ambiguous", "column_labels=true"]),
+        ("02-Jan,1,2\n03-Jan,3,0", &["ambiguous", "row_labels=true", "'1/3"]),
+        ("3,3;0,5\n5,0;1,1", &["\"3,3\" is ambiguous", "pairs=true", "decimal=comma"]),
+        ("3,2\t1,1\n1,1\t2,3", &["ambiguous", "pairs=true"]),
+        ("3;3,0;5\n5;0,1;1", &["ambiguous", "separator=comma"]),
         ("0,1,2,3,4\n5,-3,8,1,1", &["ambiguous", "column_labels=true"]),
         (
             "\"1,234\",1\n0,2",

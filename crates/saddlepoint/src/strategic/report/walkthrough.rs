@@ -4,60 +4,24 @@ use saddlepoint_math::Rational;
 use saddlepoint_math::minimax::PureBounds;
 use saddlepoint_report::{Bars, Mark, Notation, Report, Section, Table, Text, Tone, text};
 
-use super::{ConstantSum, graphical, saddle_points};
-use crate::strategic::matrix::Bimatrix;
+use super::graphical;
+use super::phrases::{LISTED, TABLE_SIDE};
+use crate::strategic::constant_sum::{ConstantSum, saddle_points};
+use crate::strategic::payoffs::{StrategicGame, support};
 
-/// With more rows or columns than this, no table is shown.
-pub(super) const TABLE_SIDE: usize = 20;
-/// How many labels a sentence lists, and how many saddle points have their inequality written out.
-const LISTED: usize = 400;
+/// How many saddle points have their inequality written out.
 const WORKED_SADDLE_POINTS: usize = 4;
 
 fn var(name: &str) -> Text {
     Text::variable(name)
 }
 
-impl Bimatrix {
-    pub(super) fn player(&self, player: usize) -> Text {
-        Text::label(&self.players[player])
-    }
-
-    pub(super) fn strategy(&self, player: usize, index: usize) -> Text {
-        Text::label(&self.strategies[player][index])
-    }
-
-    pub(super) fn has_table(&self) -> bool {
-        self.payoffs.rows().max(self.payoffs.columns()) <= TABLE_SIDE
-    }
-
-    fn number(&self, number: &Rational) -> Text {
-        Text::number(number, self.notation)
-    }
-
-    fn numbers<'a>(&self, numbers: impl IntoIterator<Item = &'a Rational>) -> Text {
-        Text::join(numbers.into_iter().map(|number| self.number(number)), ", ")
-    }
-
-    fn series(&self, player: usize, indices: &[usize]) -> Text {
-        let more =
-            indices.len().checked_sub(LISTED).filter(|&more| more > 0).map(|more| text![more, " more"]);
-        Text::series(indices.iter().take(LISTED).map(|&index| self.strategy(player, index)).chain(more))
-    }
-
-    fn cell(&self, (i, j): (usize, usize)) -> Text {
-        text!["(", self.strategy(0, i), ", ", self.strategy(1, j), ")"]
-    }
-}
-
-pub(in crate::strategic) fn report(game: &Bimatrix, solution: &ConstantSum) -> Report {
-    let (m, n) = (game.payoffs.rows(), game.payoffs.columns());
-    let kind = if game.sum.is_zero() { "Zero-sum" } else { "Constant-sum" };
-    let mut report = Report::new(format!("{kind} game, {m} × {n}"), headline(game, solution));
+pub(super) fn add(report: &mut Report, game: &StrategicGame, solution: &ConstantSum) {
     introduce(report.section("The game"), game, solution.bounds.as_ref());
     match &solution.bounds {
         Some(bounds) => {
-            bound(&mut report, game, bounds, 0);
-            bound(&mut report, game, bounds, 1);
+            bound(report, game, bounds, 0);
+            bound(report, game, bounds, 1);
             if bounds.lower == bounds.upper {
                 saddles(report.section(text![var("α"), " = ", var("β"), ": a saddle point"]), game, bounds);
             } else {
@@ -71,33 +35,23 @@ pub(in crate::strategic) fn report(game: &Bimatrix, solution: &ConstantSum) -> R
         }
         None => mixes(report.section("Optimal strategies"), game, solution),
     }
-    graphical::add(&mut report, game, &solution.optimum);
+    graphical::add(report, game, &solution.optimum);
     if support(solution.mixes()[0]).len() + support(solution.mixes()[1]).len() > 2 || !game.has_table() {
         proof(report.section("The value"), game, solution);
     }
-    report
 }
 
-fn support(mix: &[Rational]) -> Vec<usize> {
-    (0..mix.len()).filter(|&i| !mix[i].is_zero()).collect()
-}
-
-fn headline(game: &Bimatrix, solution: &ConstantSum) -> Text {
+pub(super) fn headline(game: &StrategicGame, solution: &ConstantSum) -> Text {
     let value =
         text!["The value of the game is ", Text::with_decimal(&solution.optimum.value).strong(), ". "];
     let play = |player: usize| {
         let mix = solution.mixes()[player];
-        let how = match &support(mix)[..] {
-            [only] => text![" plays ", game.strategy(player, *only)],
-            used if used.len() <= 4 && mix.iter().all(Text::is_exact) => {
-                text![
-                    " mixes ",
-                    Text::series(used.iter().map(|&i| text![game.strategy(player, i), " (", &mix[i], ")"]))
-                ]
+        match support(mix).len() {
+            used if used <= 4 && mix.iter().all(Text::is_exact) => game.plays(player, mix),
+            used => {
+                text![game.player(player), " mixes ", used, " of ", mix.len(), [" rows", " columns"][player]]
             }
-            used => text![" mixes ", used.len(), " of ", mix.len(), [" rows", " columns"][player]],
-        };
-        text![game.player(player), how]
+        }
     };
     let saddles = solution.bounds.as_ref().map(|bounds| (bounds, saddle_points(bounds).count()));
     match saddles {
@@ -110,13 +64,11 @@ fn headline(game: &Bimatrix, solution: &ConstantSum) -> Text {
     }
 }
 
-fn introduce(section: &mut Section, game: &Bimatrix, bounds: Option<&PureBounds>) {
+fn introduce(section: &mut Section, game: &StrategicGame, bounds: Option<&PureBounds>) {
     let (a, b) = (game.player(0), game.player(1));
-    let rest = match game.sum.is_zero() {
-        true => text![" wins and ", &b, " loses."],
-        false => {
-            text![" gets. ", &b, " gets the rest of ", game.number(&game.sum), ", and so wants it small."]
-        }
+    let rest = match game.sum.as_ref().filter(|sum| !sum.is_zero()) {
+        None => text![" wins and ", &b, " loses."],
+        Some(sum) => text![" gets. ", &b, " gets the rest of ", game.number(sum), ", and so wants it small."],
     };
     section.paragraph(text![
         &a,
@@ -126,39 +78,28 @@ fn introduce(section: &mut Section, game: &Bimatrix, bounds: Option<&PureBounds>
         &a,
         rest
     ]);
-    match bounds {
-        Some(bounds) if game.has_table() => {
-            let saddle = text![Text::default().marked(Mark::Both), " saddle point; "];
-            section.table(annotated(game, bounds)).paragraph(text![
-                if bounds.lower == bounds.upper { saddle } else { Text::default() },
-                Text::default().marked(Mark::First),
-                " in the last column: maximin row; ",
-                Text::default().marked(Mark::Second),
-                " in the last row: minimax column.",
-            ]);
-        }
-        None if !game.has_table()
-            && game.payoffs.rows() + game.payoffs.columns()
-                > crate::strategic::matrix::WALKTHROUGH_STRATEGIES =>
-        {
-            section.paragraph(text![
-                "Off because of the game's size: walkthrough. Add walkthrough=true to run it."
-            ]);
-        }
-        _ => {}
+    if let Some(bounds) = bounds.filter(|_| game.has_table()) {
+        let saddle = text![Text::default().marked(Mark::Both), " saddle point; "];
+        section.table(annotated(game, bounds)).paragraph(text![
+            if bounds.lower == bounds.upper { saddle } else { Text::default() },
+            Text::default().marked(Mark::First),
+            " in the last column: maximin row; ",
+            Text::default().marked(Mark::Second),
+            " in the last row: minimax column.",
+        ]);
     }
 }
 
 /// The payoffs, with the row minima and column maxima in the margins.
-fn annotated(game: &Bimatrix, bounds: &PureBounds) -> Table {
-    let (m, n) = (game.payoffs.rows(), game.payoffs.columns());
+fn annotated(game: &StrategicGame, bounds: &PureBounds) -> Table {
+    let (m, n) = (game.table(0).rows(), game.table(0).columns());
     let columns = (0..n).map(|j| game.strategy(1, j));
     let mut table =
         Table::new([Text::default()].into_iter().chain(columns).chain([text!["row min ", var("αᵢ")]]));
     for i in 0..m {
         let is_saddle = |j: usize| saddle_points(bounds).any(|point| point == (i, j));
         let cells =
-            (0..n).map(|j| game.number(&game.payoffs[(i, j)]).marked(is_saddle(j).then_some(Mark::Both)));
+            (0..n).map(|j| game.number(&game.table(0)[(i, j)]).marked(is_saddle(j).then_some(Mark::Both)));
         let minimum =
             game.number(&bounds.row_minima[i]).marked(bounds.maximin.contains(&i).then_some(Mark::First));
         table.row([game.strategy(0, i)].into_iter().chain(cells).chain([minimum]));
@@ -178,7 +119,7 @@ fn annotated(game: &Bimatrix, bounds: &PureBounds) -> Table {
 }
 
 /// The lower value, for player 0, or the upper value.
-fn bound(report: &mut Report, game: &Bimatrix, bounds: &PureBounds, player: usize) {
+fn bound(report: &mut Report, game: &StrategicGame, bounds: &PureBounds, player: usize) {
     let (side, symbol, each, best, name) =
         [("Lower", "α", "αᵢ", "max", "maximin"), ("Upper", "β", "βⱼ", "min", "minimax")][player];
     let (value, extremes, attained) = [
@@ -222,7 +163,7 @@ fn bound(report: &mut Report, game: &Bimatrix, bounds: &PureBounds, player: usiz
         ]);
 }
 
-fn saddles(section: &mut Section, game: &Bimatrix, bounds: &PureBounds) {
+fn saddles(section: &mut Section, game: &StrategicGame, bounds: &PureBounds) {
     let count = saddle_points(bounds).count();
     let places = match count {
         1 => text!["The saddle point is ", game.cell((bounds.maximin[0], bounds.minimax[0])).strong(), "."],
@@ -254,7 +195,7 @@ fn saddles(section: &mut Section, game: &Bimatrix, bounds: &PureBounds) {
         .formula(text![payoff("Aᵢ", "B*"), " ≤ ", payoff("A*", "B*"), " ≤ ", payoff("A*", "Bⱼ")]);
     let worked = saddle_points(bounds).take(if game.has_table() { WORKED_SADDLE_POINTS } else { 0 });
     section.list(worked.map(|(i, j)| {
-        let (column, row) = (game.numbers(game.payoffs.column(j)), game.numbers(game.payoffs.row(i)));
+        let (column, row) = (game.numbers(game.table(0).column(j)), game.numbers(game.table(0).row(i)));
         text![
             "At ",
             game.cell((i, j)),
@@ -276,7 +217,7 @@ fn saddles(section: &mut Section, game: &Bimatrix, bounds: &PureBounds) {
     ]);
 }
 
-fn mixes(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
+fn mixes(section: &mut Section, game: &StrategicGame, solution: &ConstantSum) {
     for (player, mix) in solution.mixes().into_iter().enumerate() {
         let title = text![game.player(player), "'s optimal mix"];
         let shown = if mix.len() <= TABLE_SIDE { (0..mix.len()).collect() } else { support(mix) };
@@ -305,16 +246,16 @@ fn mixes(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
 }
 
 /// What each mix earns against every pure strategy, which is the proof that both are optimal.
-fn proof(section: &mut Section, game: &Bimatrix, solution: &ConstantSum) {
+fn proof(section: &mut Section, game: &StrategicGame, solution: &ConstantSum) {
     let (value, [x, y]) = (&solution.optimum.value, solution.mixes());
     let (a, b) = (game.player(0), game.player(1));
     if game.has_table() {
         let expected =
             |mix: &[Rational], line: Vec<&Rational>| mix.iter().zip(line).map(|(p, payoff)| p * payoff).sum();
         let against_columns: Vec<Rational> =
-            (0..y.len()).map(|j| expected(x, game.payoffs.column(j).collect())).collect();
+            (0..y.len()).map(|j| expected(x, game.table(0).column(j).collect())).collect();
         let against_rows: Vec<Rational> =
-            (0..x.len()).map(|i| expected(y, game.payoffs.row(i).iter().collect())).collect();
+            (0..x.len()).map(|i| expected(y, game.table(0).row(i).iter().collect())).collect();
         let list = |player: usize, payoffs: &[Rational]| {
             Text::join(
                 payoffs

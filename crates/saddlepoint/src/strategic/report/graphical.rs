@@ -7,8 +7,8 @@ use saddlepoint_math::Rational;
 use saddlepoint_math::minimax::Minimax;
 use saddlepoint_report::{Notation, Plot, Report, Stroke, Text, Tone, text};
 
-use super::report::TABLE_SIDE;
-use crate::strategic::matrix::Bimatrix;
+use super::phrases::TABLE_SIDE;
+use crate::strategic::payoffs::StrategicGame;
 
 struct Line {
     start: Rational,
@@ -30,7 +30,7 @@ impl Line {
         let size = self.slope.abs();
         let term = match number(&size) {
             _ if size == Rational::ONE => p.clone(),
-            plain if size.is_integer() || !plain.plain().contains(['/', 'e']) => text![plain, p],
+            plain if !plain.plain().contains(['/', '≈']) => text![plain, p],
             fraction => text!["(", fraction, ")", p],
         };
         let (start, is_falling) = (number(&self.start), self.slope.is_negative());
@@ -64,14 +64,14 @@ fn envelope(lines: &[Line], is_lower: bool) -> Vec<(usize, Rational)> {
 }
 
 /// Adds the section, if the game is 2×n or m×2.
-pub(super) fn add(report: &mut Report, game: &Bimatrix, optimum: &Minimax) {
-    let (player, opponents) = match (game.payoffs.rows(), game.payoffs.columns()) {
+pub(super) fn add(report: &mut Report, game: &StrategicGame, optimum: &Minimax) {
+    let (player, opponents) = match (game.table(0).rows(), game.table(0).columns()) {
         (2, n @ 2..) => (0, n),
         (m @ 2.., 2) => (1, m),
         _ => return,
     };
     let payoff =
-        |own: usize, other: usize| &game.payoffs[if player == 0 { (own, other) } else { (other, own) }];
+        |own: usize, other: usize| &game.table(0)[if player == 0 { (own, other) } else { (other, own) }];
     let lines: Vec<Line> = (0..opponents)
         .map(|k| Line { start: payoff(1, k).clone(), slope: payoff(0, k) - payoff(1, k) })
         .collect();

@@ -1,0 +1,24 @@
+//! `saddlepoint convert`.
+
+use saddlepoint::FileFormat;
+
+use crate::arguments::Convert;
+use crate::console::{self, Failure};
+use crate::output::Destination;
+use crate::solve::load;
+
+pub(crate) fn run(options: &Convert) -> Result<(), Failure> {
+    let ending = options.output.extension().unwrap_or_default();
+    let Some(&format) = FileFormat::ALL.iter().find(|format| ending.eq_ignore_ascii_case(format.extension()))
+    else {
+        let message =
+            format!("the name {} does not tell a format that can be written", options.output.display());
+        return Err(Failure::Flag(message, "end it in .nfg, .toml, .json, .csv, .tsv or .xlsx"));
+    };
+    let description = load(&options.subject, &options.parameters)?;
+    let destination = Destination::new(&options.output, description.files())?;
+    let mut notes = Vec::new();
+    let bytes = description.export(format, &mut notes)?;
+    notes.iter().for_each(|note| console::note(note));
+    destination.write(&bytes)
+}

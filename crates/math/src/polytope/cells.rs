@@ -1,0 +1,292 @@
+//! The numbers of a dictionary: 128-bit integers while they provably fit, and big integers otherwise.
+//!
+//! The last entry is the common denominator, which is positive. Floats serve only to propose a path.
+
+use std::cmp::Ordering;
+
+use dashu_base::{BitTest, DivExact, UnsignedAbs};
+use dashu_int::IBig;
+
+use crate::float::dense;
+use crate::{Context, Stop};
+
+/// Leaves room to add up a million entries.
+const WORD_BITS: u32 = 106;
+/// Floats that differ by less than this share count as equal.
+const NOISE: f64 = 1e-11;
+
+#[derive(Clone)]
+pub(super) enum Cells {
+    /// With a bound on the bits of every entry.
+    Words(Vec<i128>, u32),
+    Big(Vec<IBig>),
+    Floats(Vec<f64>),
+}
+
+fn bits(size: u128) -> u32 {
+    u128::BITS - size.leading_zeros()
+}
+
+/// Within 2⁻⁵¹ of `word`, relatively, and several times faster than `as f64`.
+fn approximate(word: i128) -> f64 {
+    if let Ok(small) = i64::try_from(word) {
+        return small as f64;
+    }
+    let shift = bits(word.unsigned_abs()) - 62;
+    ((word >> shift) as i64) as f64 * f64::from_bits(u64::from(1023 + shift) << 52)
+}
+
+impl Cells {
+    /// These integers, over the denominator 1.
+    pub(super) fn exact(mut entries: Vec<IBig>) -> Self {
+        entries.push(IBig::ONE);
+        Self::narrowest(entries)
+    }
+
+    fn narrowest(entries: Vec<IBig>) -> Self {
+        let word =
+            |entry: &IBig| i128::try_from(entry).ok().filter(|word| bits(word.unsigned_abs()) <= WORD_BITS);
+        entries.iter().map(word).collect::<Option<Vec<i128>>>().map_or(Self::Big(entries), Self::words)
+    }
+
+    fn words(entries: Vec<i128>) -> Self {
+        let size = bits(entries.iter().fold(0, |all, entry| all | entry.unsigned_abs()));
+        Self::Words(entries, size)
+    }
+
+    /// The entries at `places`, then zeros up to `length`, over the same denominator.
+    pub(super) fn gather(&self, places: impl Iterator<Item = usize>, length: usize) -> Self {
+        fn gather<T: Clone + Default>(
+            entries: &[T],
+            places: impl Iterator<Item = usize>,
+            length: usize,
+        ) -> Vec<T> {
+            let mut gathered = Vec::with_capacity(length + 1);
+            places.for_each(|place| gathered.push(entries[place].clone()));
+            gathered.resize(length, T::default());
+            gathered.extend(entries.last().cloned());
+            gathered
+        }
+        match self {
+            Self::Words(entries, size) => Self::Words(gather(entries, places, length), *size),
+            Self::Big(entries) => Self::narrowest(gather(entries, places, length)),
+            Self::Floats(entries) => Self::Floats(gather(entries, places, length)),
+        }
+    }
+
+    /// The place of the denominator.
+    pub(super) fn last(&self) -> usize {
+        match self {
+            Self::Words(entries, _) => entries.len() - 1,
+            Self::Big(entries) => entries.len() - 1,
+            Self::Floats(entries) => entries.len() - 1,
+        }
+    }
+
+    pub(super) fn footprint(&self) -> usize {
+        match self {
+            Self::Big(entries) => {
+                entries.len() * (size_of::<IBig>() + 16 + entries[self.last()].bit_len() / 8)
+            }
+            _ => self.last() * size_of::<i128>(),
+        }
+    }
+
+    pub(super) fn integer(&self, place: usize) -> IBig {
+        match self {
+            Self::Words(entries, _) => entries[place].into(),
+            Self::Big(entries) => entries[place].clone(),
+            Self::Floats(_) => unreachable!("no answer is read from floats"),
+        }
+    }
+
+    /// Writes `values` from place `start` on.
+    pub(super) fn write(&mut self, start: usize, values: Vec<IBig>) {
+        let mut entries: Vec<IBig> = (0..=self.last()).map(|place| self.integer(place)).collect();
+        entries.splice(start..start + values.len(), values);
+        *self = Self::narrowest(entries);
+    }
+
+    #[inline]
+    pub(super) fn sign(&self, place: usize) -> Ordering {
+        match self {
+            Self::Words(entries, _) => entries[place].cmp(&0),
+            Self::Big(entries) => entries[place].cmp(&IBig::ZERO),
+            Self::Floats(entries) if entries[place].abs() < NOISE => Ordering::Equal,
+            Self::Floats(entries) => entries[place].total_cmp(&0.0),
+        }
+    }
+
+    /// Compares a·b with c·d, for the entries at these places.
+    #[inline]
+    pub(super) fn compare(&self, places: [usize; 4]) -> Ordering {
+        match self {
+            Self::Words(entries, ..=63) => {
+                let [a, b, c, d] = places.map(|place| i128::from(entries[place] as i64));
+                (a * b).cmp(&(c * d))
+            }
+            Self::Words(entries, _) => {
+                let [a, b, c, d] = places.map(|place| approximate(entries[place]));
+                // Each product is within 2⁻⁴⁹ of its true value, so a wider gap than this proves the order.
+                if (a * b - c * d).abs() > 1e-13 * (a * b).abs() {
+                    (a * b).total_cmp(&(c * d))
+                } else {
+                    self.compare_big(places)
+                }
+            }
+            Self::Big(_) => self.compare_big(places),
+            Self::Floats(entries) => {
+                let [a, b, c, d] = places.map(|place| entries[place]);
+                if (a * b - c * d).abs() > NOISE * (b.abs() + d.abs()) {
+                    (a * b).total_cmp(&(c * d))
+                } else {
+                    Ordering::Equal
+                }
+            }
+        }
+    }
+
+    fn compare_big(&self, places: [usize; 4]) -> Ordering {
+        let [a, b, c, d] = places;
+        match self {
+            Self::Big(entries) => (&entries[a] * &entries[b]).cmp(&(&entries[c] * &entries[d])),
+            _ => (self.integer(a) * self.integer(b)).cmp(&(self.integer(c) * self.integer(d))),
+        }
+    }
+
+    /// Pivots without fractions, in rows of `width`. The columns before `first` are left stale.
+    pub(super) fn pivot(
+        &mut self,
+        width: usize,
+        place: (usize, usize),
+        first: usize,
+        context: &Context,
+    ) -> Result<(), Stop> {
+        let last = self.last();
+        if let Self::Words(entries, size) = self {
+            if let Some(grown) = pivot_words(entries, *size, width, place, first) {
+                *size = grown;
+                return Ok(());
+            }
+            *self = Self::Big(entries.iter().map(|&entry| entry.into()).collect());
+        }
+        match self {
+            Self::Big(entries) => {
+                pivot_big(entries, width, place, first, context)?;
+                *self = Self::narrowest(std::mem::take(entries));
+            }
+            Self::Floats(entries) => {
+                let own = place.0 * width..(place.0 + 1) * width;
+                let mut row = entries[own.clone()].to_vec();
+                let pivot = std::mem::replace(&mut row[place.1], 1.0);
+                row.iter_mut().for_each(|entry| *entry /= pivot);
+                dense::eliminate(&mut entries[..last], &row, place.1);
+                entries[own].copy_from_slice(&row);
+            }
+            Self::Words(..) => {}
+        }
+        Ok(())
+    }
+}
+
+/// Returns the new bound on the bits, or `None`, with nothing changed, if an entry might overflow.
+///
+/// The products are taken modulo 2¹²⁸. The division is exact, so it is a shift and a multiplication by an inverse,
+/// and its result is right whenever it fits in the bits that the shift leaves.
+fn pivot_words(
+    entries: &mut [i128],
+    size: u32,
+    width: usize,
+    (row, column): (usize, usize),
+    first: usize,
+) -> Option<u32> {
+    let (denominator, rows) = entries.split_last_mut()?;
+    let twos = denominator.trailing_zeros();
+    if 2 * size + 2 - bits(denominator.unsigned_abs()) + twos >= i128::BITS {
+        return None;
+    }
+    // Newton's iteration doubles the correct bits, from 5.
+    let odd = *denominator >> twos;
+    let inverse =
+        (0..5).fold(odd.wrapping_mul(3) ^ 2, |x, _| x.wrapping_mul(2_i128.wrapping_sub(odd.wrapping_mul(x))));
+    let (above, rest) = rows.split_at_mut(row * width);
+    let (pivot_row, below) = rest.split_at_mut(width);
+    let mut pivot = std::mem::replace(&mut pivot_row[column], *denominator);
+    if pivot < 0 {
+        pivot_row.iter_mut().chain([&mut pivot]).for_each(|entry| *entry = -*entry);
+    }
+    let mut all =
+        pivot_row[first..].iter().fold(pivot.unsigned_abs(), |all, entry| all | entry.unsigned_abs());
+    let scaled_pivot = pivot.wrapping_mul(inverse);
+    for other in above.chunks_exact_mut(width).chain(below.chunks_exact_mut(width)) {
+        let factor = std::mem::take(&mut other[column]).wrapping_mul(inverse);
+        for (entry, over) in other[first..].iter_mut().zip(&pivot_row[first..]) {
+            *entry = entry.wrapping_mul(scaled_pivot).wrapping_sub(factor.wrapping_mul(*over)) >> twos;
+            all |= entry.unsigned_abs();
+        }
+    }
+    *denominator = pivot;
+    Some(bits(all))
+}
+
+fn pivot_big(
+    entries: &mut [IBig],
+    width: usize,
+    (row, column): (usize, usize),
+    first: usize,
+    context: &Context,
+) -> Result<(), Stop> {
+    let last = entries.len() - 1;
+    let denominator = std::mem::take(&mut entries[last]);
+    let own = row * width..(row + 1) * width;
+    let mut pivot_row = entries[own.clone()].to_vec();
+    let mut pivot = std::mem::replace(&mut pivot_row[column], denominator.clone());
+    if pivot < IBig::ZERO {
+        pivot_row.iter_mut().for_each(|entry| *entry = -&*entry);
+        pivot = pivot.unsigned_abs().into();
+    }
+    for (_, other) in entries[..last].chunks_exact_mut(width).enumerate().filter(|(i, _)| *i != row) {
+        context.check()?;
+        let factor = std::mem::take(&mut other[column]);
+        for (entry, over) in other[first..].iter_mut().zip(&pivot_row[first..]) {
+            let minor = &*entry * &pivot - &factor * over;
+            *entry = minor.div_exact(denominator.clone(), &()).expect("each entry is a determinant");
+        }
+    }
+    entries[own].swap_with_slice(&mut pivot_row);
+    entries[last] = pivot;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::ChaCha8Rng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// Entries of every length and parity cross the line between words and big integers in both directions.
+    #[test]
+    fn words_pivot_and_compare_as_big_integers_do() {
+        let (mut random, context) = (ChaCha8Rng::seed_from_u64(4), Context::default());
+        for round in 0..2000 {
+            let (length, twos) = (1 + round % 50, round % 7);
+            let mut big: Vec<IBig> = (0..36)
+                .map(|_| IBig::from(random.random_range(-1_i64 << length..1 << length)) << twos)
+                .collect();
+            let mut cells = Cells::exact(big.clone());
+            big.push(IBig::ONE);
+            for _ in 0..8 {
+                let place = (random.random_range(0..6), random.random_range(0..6));
+                if !big[place.0 * 6 + place.1].is_zero() {
+                    cells.pivot(6, place, 0, &context).unwrap();
+                    pivot_big(&mut big, 6, place, 0, &context).unwrap();
+                }
+                assert!((0..37).all(|place| cells.integer(place) == big[place]));
+                let [a, b, c, d] = [0; 4].map(|_| random.random_range(0..37));
+                assert_eq!(cells.compare([a, b, c, d]), (&big[a] * &big[b]).cmp(&(&big[c] * &big[d])));
+                assert_eq!(cells.compare([a, b, b, a]), Ordering::Equal);
+            }
+        }
+    }
+}

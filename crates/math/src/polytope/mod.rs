@@ -1,0 +1,103 @@
+//! Polytopes {z ≥ 0 : M·z ≤ 1} of positive matrices, and their complementary vertices.
+//!
+//! Take P from an n×m matrix and Q from an m×n one. Vertices x of P and y of Q are *complementary* when each is
+//! positive only where the other's constraint is tight. Points are returned scaled to add up to 1.
+
+mod cells;
+mod dictionary;
+mod pairs;
+mod path;
+
+use crate::{Context, Matrix, Rational, Stop};
+use cells::Cells;
+use dictionary::Dictionary;
+pub use pairs::{Ending, Pairs, complementary_pairs};
+pub use path::complementary_pair;
+
+/// A point of each polytope.
+pub type Pair = [Vec<Rational>; 2];
+
+/// {z ≥ 0 : M·z ≤ 1}.
+pub struct Polytope {
+    matrix: Matrix<Rational>,
+    /// Each row of M and its bound, scaled to integers.
+    integers: Cells,
+}
+
+impl Polytope {
+    /// The polytope of `matrix` made positive. Neither adding a constant to a column nor scaling the whole matrix
+    /// changes which rows are greatest at a point, so both are used to keep the numbers short.
+    ///
+    /// # Panics
+    /// If the matrix is empty.
+    pub fn new(matrix: &Matrix<Rational>, context: &Context) -> Result<Self, Stop> {
+        let (m, n) = (matrix.rows(), matrix.columns());
+        context.require_memory(matrix.entries().iter().map(Rational::footprint).sum::<usize>() * 8)?;
+        let least: Vec<&Rational> = (0..n).map(|j| matrix.column(j).min().expect("there is a row")).collect();
+        let excess = Matrix::from_fn(m, n, |i, j| &matrix[(i, j)] - least[j]);
+        let unit = excess
+            .entries()
+            .iter()
+            .filter(|entry| entry.is_positive())
+            .min()
+            .cloned()
+            .unwrap_or(Rational::ONE);
+        let matrix = excess.map(|entry| entry / &unit + Rational::ONE);
+        let mut integers = Vec::with_capacity(m * (n + 1));
+        let mut stored = 0;
+        for i in 0..m {
+            let scale = Rational::common_denominator(matrix.row(i));
+            stored += size_of_val(scale.as_words()) * n;
+            context.check().and(context.require_memory(stored))?;
+            integers.extend(matrix.row(i).iter().chain([&Rational::ONE]).map(|entry| entry.times(&scale)));
+        }
+        Ok(Self { matrix, integers: Cells::exact(integers) })
+    }
+
+    /// Every vertex but 0 of the face where the rows `tight` hold with equality and only `free` may be positive.
+    pub fn face(
+        &self,
+        tight: &[usize],
+        free: &[usize],
+        context: &Context,
+    ) -> Result<Vec<Vec<Rational>>, Stop> {
+        if self.dictionary(tight, free).has_no_equal_solution(context)? {
+            return Ok(Vec::new());
+        }
+        let mut root = self.dictionary(&(0..self.matrix.rows()).collect::<Vec<_>>(), free);
+        if !root.restrict_to_tight(tight, context)? {
+            return Ok(Vec::new());
+        }
+        let mut vertices = std::collections::BTreeMap::new();
+        let mut unexplored = vec![root];
+        while let Some(dictionary) = unexplored.pop() {
+            let held = vertices.len() * self.dimension() * size_of::<Rational>()
+                + unexplored.len() * dictionary.footprint();
+            context.check().and(context.require_memory(held))?;
+            vertices
+                .entry(dictionary.positive_variables())
+                .or_insert_with(|| dictionary.point(self.dimension()));
+            dictionary.push_children(&mut unexplored, context)?;
+        }
+        Ok(vertices.into_values().flatten().collect())
+    }
+
+    fn dimension(&self) -> usize {
+        self.matrix.columns()
+    }
+
+    /// The dictionary at 0 of these rows and columns. The slack of row i is variable `dimension + i`.
+    fn dictionary(&self, rows: &[usize], columns: &[usize]) -> Dictionary {
+        let n = self.dimension();
+        let places = rows.iter().flat_map(|i| columns.iter().chain([&n]).map(move |j| i * (n + 1) + j));
+        let cells = self.integers.gather(places, (rows.len() + 1) * (columns.len() + 1));
+        Dictionary::new(cells, rows.iter().map(|i| n + i), columns.iter().copied(), n)
+    }
+
+    fn origin(&self) -> Dictionary {
+        self.dictionary(
+            &(0..self.matrix.rows()).collect::<Vec<_>>(),
+            &(0..self.dimension()).collect::<Vec<_>>(),
+        )
+    }
+}

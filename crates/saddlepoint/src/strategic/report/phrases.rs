@@ -1,0 +1,96 @@
+//! A game's names and numbers as pieces of sentences.
+
+use saddlepoint_math::Rational;
+use saddlepoint_report::{Text, text};
+
+use crate::strategic::equilibria::Equilibrium;
+use crate::strategic::payoffs::{StrategicGame, support};
+
+/// With more strategies than this for a player, no table is shown.
+pub(super) const TABLE_SIDE: usize = 20;
+/// How many things a report lists. The JSON answer has them all.
+pub(super) const LISTED: usize = 400;
+
+/// The first of `items`, and then how many more there are.
+pub(super) fn listed(items: impl ExactSizeIterator<Item = Text>) -> impl Iterator<Item = Text> {
+    let more = items.len().saturating_sub(LISTED);
+    items.take(LISTED).chain((more > 0).then(|| text![more, " more in the JSON answer"]))
+}
+
+impl StrategicGame {
+    pub(super) fn player(&self, player: usize) -> Text {
+        Text::label(&self.names.players[player])
+    }
+
+    pub(super) fn strategy(&self, player: usize, index: usize) -> Text {
+        Text::label(&self.names.strategies[player][index])
+    }
+
+    pub(super) fn has_table(&self) -> bool {
+        self.sizes().iter().all(|&size| size <= TABLE_SIDE)
+    }
+
+    pub(super) fn number(&self, number: &Rational) -> Text {
+        Text::number(number, self.notation)
+    }
+
+    pub(super) fn numbers<'a>(&self, numbers: impl IntoIterator<Item = &'a Rational>) -> Text {
+        Text::join(numbers.into_iter().map(|number| self.number(number)), ", ")
+    }
+
+    pub(super) fn series(&self, player: usize, indices: &[usize]) -> Text {
+        Text::series(listed(indices.iter().map(|&index| self.strategy(player, index))))
+    }
+
+    /// `(up, left)`.
+    pub(super) fn profile(&self, profile: usize) -> Text {
+        let labels = self
+            .choices(profile)
+            .into_iter()
+            .enumerate()
+            .map(|(player, choice)| self.strategy(player, choice));
+        text!["(", Text::join(labels, ",\u{a0}"), ")"]
+    }
+
+    pub(super) fn cell(&self, (i, j): (usize, usize)) -> Text {
+        self.profile(i * self.size(1) + j)
+    }
+
+    pub(super) fn profiles_named(&self, profiles: &[usize]) -> Text {
+        Text::series(listed(profiles.iter().map(|&profile| self.profile(profile))))
+    }
+
+    /// `up (1/3) and down (2/3)`.
+    pub(super) fn weighted<'a>(
+        &self,
+        player: usize,
+        weights: impl Iterator<Item = (usize, &'a Rational)>,
+    ) -> Text {
+        Text::series(weights.map(|(own, weight)| text![self.strategy(player, own), "\u{a0}(", weight, ")"]))
+    }
+
+    /// `up`, or `up (1/3) and down (2/3)`.
+    pub(super) fn mix(&self, player: usize, mix: &[Rational]) -> Text {
+        match &support(mix)[..] {
+            [only] => self.strategy(player, *only),
+            used => self.weighted(player, used.iter().map(|&own| (own, &mix[own]))),
+        }
+    }
+
+    /// `A plays up`, or `A mixes up (1/3) and down (2/3)`.
+    pub(super) fn plays(&self, player: usize, mix: &[Rational]) -> Text {
+        text![
+            self.player(player),
+            if support(mix).len() == 1 { " plays " } else { " mixes " },
+            self.mix(player, mix)
+        ]
+    }
+
+    pub(super) fn paid(&self, payoffs: &[Rational]) -> Text {
+        Text::series(payoffs.iter().map(Text::from))
+    }
+
+    pub(super) fn play(&self, Equilibrium { mixes, payoffs }: &Equilibrium) -> Text {
+        text![self.plays(0, &mixes[0]), "; ", self.plays(1, &mixes[1]), "; they get ", self.paid(payoffs)]
+    }
+}

@@ -1,0 +1,79 @@
+//! Cells that hold both players' payoffs, such as `3, 5`, `(3,5)` and `3;5`, and how they are told from decimal commas.
+
+use super::grid::{Cell, Grid};
+use super::layout::Layout;
+use super::spelling::{self, Look};
+use crate::Error;
+use crate::input::{DecimalMark, ReadingOptions};
+
+/// The two numbers in `text` as they are written, if it has that form.
+pub(super) fn split(text: &str) -> Option<[&str; 2]> {
+    let bracketed = [('(', ')'), ('[', ']'), ('{', '}')]
+        .into_iter()
+        .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    let inner = bracketed.unwrap_or(text).trim();
+    let halves = |separator: &str| {
+        let (first, second) = inner.split_once(separator)?;
+        // A star marks a best reply, and a space may group thousands only beside a semicolon.
+        let parts = [first, second].map(|part| part.trim().trim_end_matches('*'));
+        let is_number = |part: &&str| {
+            (separator == ";" || !part.contains(' ')) && spelling::single_look(part).is_numeric()
+        };
+        (parts.iter().all(is_number) && !second.contains(separator)).then_some(parts)
+    };
+    [";", ", ", ",\u{a0}", ",", "，"].into_iter().find_map(halves)
+}
+
+/// The exact literal of one half of a pair.
+pub(super) fn literal(part: &str, given: Option<DecimalMark>) -> Result<String, (String, &'static str)> {
+    let has_comma = part.contains(',');
+    let mark = match (given, spelling::single_look(part)) {
+        (Some(mark), _) => mark,
+        (None, Look::Spelt(spelling::Marks::Only(mark))) => mark,
+        (None, Look::Spelt(spelling::Marks::Either)) if has_comma => {
+            return Err((
+                "is ambiguous: its comma may be decimal, or may group thousands".to_owned(),
+                "add decimal=point or decimal=comma",
+            ));
+        }
+        (None, _) => DecimalMark::Point,
+    };
+    spelling::read(part, mark)
+        .map(|(literal, _)| literal)
+        .map_err(|error| (error.to_string(), error.remedy()))
+}
+
+/// Whether the cells of `layout` hold two payoffs each.
+pub(super) fn are_pairs(grid: &Grid, layout: &Layout<'_>, options: &ReadingOptions) -> Result<bool, Error> {
+    let cells = || layout.rows.iter().flat_map(|row| grid.cells_in(row, &layout.columns));
+    if let Some(given) = options.pairs {
+        return Ok(given);
+    } else if cells().any(|cell| cell.look == Look::Pair) {
+        return Ok(true);
+    } else if options.decimal.is_some() || cells().any(|cell| split(grid.text(cell)).is_none()) {
+        return Ok(false);
+    }
+    // Every cell is like `3,5`. Only what no table of pairs would have speaks for decimals.
+    let halves = |cell: &Cell| split(grid.text(cell)).unwrap_or_default();
+    let is_no_pair = |[whole, decimals]: [&str; 2]| {
+        whole.starts_with(['-', '−']) && whole.trim_start_matches(['-', '−']) == "0"
+            || decimals.len() > 1 && decimals.starts_with('0')
+    };
+    if cells().map(halves).any(is_no_pair)
+        || cells().map(halves).all(|[whole, _]| whole == "0")
+        || cells().map(halves).all(|[_, decimals]| ["5", "25", "75", "50"].contains(&decimals))
+    {
+        return Ok(false);
+    }
+    let (row, column) = (layout.rows[0], layout.columns.start);
+    let message = format!(
+        "{} is ambiguous: it may be two payoffs, or one with a decimal comma",
+        crate::wording::quoted(grid.text_at(row, column))
+    );
+    Err(grid.error(
+        row,
+        column,
+        message,
+        "add pairs=true for two payoffs in each cell, or decimal=comma for one",
+    ))
+}
