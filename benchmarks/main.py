@@ -4,9 +4,16 @@ import sys
 import tempfile
 from pathlib import Path
 
+import equilibria
 import zero_sum
 
-BENCHMARKS = {"random": zero_sum.random_games, "hard": zero_sum.hard_games, "small": zero_sum.small_game}
+BENCHMARKS = {
+    "random": zero_sum.random_games,
+    "hard": zero_sum.hard_games,
+    "small": zero_sum.small_game,
+    "equilibria": equilibria.beside_peers,
+    "large": equilibria.large_games,
+}
 
 
 def main() -> None:

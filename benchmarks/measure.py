@@ -41,13 +41,14 @@ def median(command: Sequence[str | Path], repeats: int) -> Run:
     return Run(statistics.median(r.cpu for r in runs), statistics.median(r.wall for r in runs), runs[0].output)
 
 
-def peak_megabytes(command: Sequence[str | Path]) -> str:
-    """Measured through GNU time, because a child of this process would start with this process's peak."""
+def with_memory(command: Sequence[str | Path]) -> tuple[Run, str]:
+    """A run and its peak in MB, through GNU time, because a child of this process would start with this one's peak."""
     gnu_time = shutil.which("time")
     if gnu_time is None:
-        return "needs GNU time"
-    done = subprocess.run([gnu_time, "-f", "%M", *command], capture_output=True, text=True, check=True)
-    return f"{int(done.stderr.split()[-1]) * 1024 / 1e6:.0f}"
+        return once(command), "needs GNU time"
+    with tempfile.NamedTemporaryFile("r") as kilobytes:
+        run = once([gnu_time, "-f", "%M", "-o", kilobytes.name, *command])
+        return run, f"{int(kilobytes.read()) * 1024 / 1e6:.0f}"
 
 
 def solve(path: Path, *arguments: str, threads: int = 1) -> list[str | Path]:

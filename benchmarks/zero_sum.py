@@ -86,7 +86,7 @@ def random_games(folder: Path) -> None:
         times[fastest] = statistics.median(theirs for theirs, _ in turns)
         ours = statistics.median(run.cpu for _, run in turns)
         cells = [f"{seconds:.3f}" if seconds < math.inf else f"> {HIGHS_LIMIT:.0f}" for seconds in times.values()]
-        ratio, memory = f"**{times[fastest] / ours:.1f}**", measure.peak_megabytes(measure.solve(path))
+        ratio, memory = f"**{times[fastest] / ours:.1f}**", measure.with_memory(measure.solve(path))[1]
         measure.row(f"{size}×{size}", *cells, f"{ours:.3f}", ratio, f"{threaded.wall:.3f}", memory)
 
 

@@ -180,6 +180,51 @@ fn the_manual_shows_real_output() {
 }
 
 #[test]
+fn convert_writes_the_format_that_the_name_tells() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let answer = |source: &str| run(&["solve", source, "--format", "json"]).1;
+    let mut source = "examples/volunteers.nfg".to_owned();
+    for name in ["a.xlsx", "b.TOML", "c.csv", "d.json", "e.nfg"] {
+        assert_eq!(run(&["convert", &source, &path(name)]).0, 0);
+        source = path(name);
+        assert_eq!(answer(&source), answer("examples/volunteers.nfg"));
+    }
+    assert_eq!(run(&["convert", &source, &path("f.pdf")]).0, 2);
+}
+
+#[test]
+fn a_search_past_its_time_limit_gives_what_it_found() {
+    let row = |i: usize| {
+        (0..60).map(|j| if i == j { "(1,1)" } else { "(0,0)" }).collect::<Vec<_>>().join(",") + "\n"
+    };
+    let arguments = ["solve", "-", "enumerate=true", "--time-limit", "0.3", "--format", "json"];
+    let (status, answer, _) = run_with(&arguments, &(0..60).map(row).collect::<String>());
+    assert!(status == 0 && answer.contains("\"complete\": false") && answer.contains("--time-limit"));
+}
+
+#[test]
+#[ignore = "needs python3 with pygambit"]
+fn gambit_reads_what_convert_writes() {
+    const SCRIPT: &str = "import sys, pygambit
+game = pygambit.read_nfg(sys.argv[1])
+print(game.title, [player.label for player in game.players])
+print([[strategy.label for strategy in player.strategies] for player in game.players])
+print([[str(payoff) for payoff in table.flat] for table in game.to_arrays()])";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.nfg");
+    let payoffs = "payoffs=[[[[1/3, 2, 3], [4, 5, 6]]], [[[7, 8, 9], [1e30, -0.1, 12]]]]";
+    let actions = r#"actions=[['say "yes"', 'a, {b}'], ['x\y'], [1, 2]]"#;
+    assert_eq!(run(&["convert", "normal", path.to_str().unwrap(), payoffs, actions, "title=A game"]).0, 0);
+    let (_, read, errors) = outcome(Command::new("python3").args(["-c", SCRIPT]).arg(path).output().unwrap());
+    let expected = r#"A game ['A', 'B', 'C']
+[['say "yes"', 'a, {b}'], ['x\\y'], ['1', '2']]
+[['1/3', '4', '7', '1000000000000000000000000000000'], ['2', '5', '8', '-1/10'], ['3', '6', '9', '12']]
+"#;
+    assert_eq!(read, expected, "{errors}");
+}
+
+#[test]
 #[ignore = "needs pdflatex"]
 fn the_latex_report_of_every_example_compiles() {
     let folder = tempfile::tempdir().unwrap();

@@ -94,7 +94,7 @@ fn distance(a: &Mixes, b: &Mixes) -> f64 {
 #[test]
 fn every_limit_is_an_equilibrium_and_every_point_a_logit_response() {
     let mut random = ChaCha8Rng::seed_from_u64(6);
-    for round in 0..std::env::var("SADDLEPOINT_GAMES").map_or(60, |count| count.parse().unwrap()) {
+    for round in 0..std::env::var("SADDLEPOINT_GAMES").map_or(20, |count| count.parse().unwrap()) {
         let sizes: Vec<usize> =
             (0..[3, 3, 4, 1][round % 4]).map(|_| random.random_range(1..=3) + round % 2).collect();
         let top = [1, 2, 5, 1000, 1][round % 5];

@@ -4,9 +4,10 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::{BitTest, DivExact, UnsignedAbs};
+use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::IBig;
 
+use super::wrapping::{WORD, Wrapping, add_product, signed};
 use crate::float::dense;
 use crate::{Context, Stop};
 
@@ -17,7 +18,7 @@ const NOISE: f64 = 1e-11;
 
 #[derive(Clone)]
 pub(super) enum Cells {
-    /// With a bound on the bits of every entry.
+    /// With a power of two that no entry exceeds in size.
     Words(Vec<i128>, u32),
     Big(Vec<IBig>),
     Floats(Vec<f64>),
@@ -107,7 +108,7 @@ impl Cells {
         *self = Self::narrowest(entries);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn sign(&self, place: usize) -> Ordering {
         match self {
             Self::Words(entries, _) => entries[place].cmp(&0),
@@ -121,7 +122,7 @@ impl Cells {
     #[inline]
     pub(super) fn compare(&self, places: [usize; 4]) -> Ordering {
         match self {
-            Self::Words(entries, ..=63) => {
+            Self::Words(entries, ..=62) => {
                 let [a, b, c, d] = places.map(|place| i128::from(entries[place] as i64));
                 (a * b).cmp(&(c * d))
             }
@@ -143,6 +144,41 @@ impl Cells {
                     Ordering::Equal
                 }
             }
+        }
+    }
+
+    /// Among the first `rows` rows of `width` with a positive entry in `column`, the one whose last entry is least
+    /// in proportion, if floats can prove that it alone is.
+    pub(super) fn plainly_least_ratio(&self, rows: usize, width: usize, column: usize) -> Option<usize> {
+        fn least<T>(
+            entries: &[T],
+            width: usize,
+            column: usize,
+            ratio: impl Fn(&T, &T) -> f64,
+        ) -> Option<usize> {
+            let (mut best, mut least, mut second) = (0, f64::INFINITY, f64::INFINITY);
+            for (i, row) in entries.chunks_exact(width).enumerate() {
+                let ratio = ratio(&row[width - 1], &row[column]);
+                second = second.min(ratio.max(least));
+                best = if ratio < least { i } else { best };
+                least = least.min(ratio);
+            }
+            (second > least * (1.0 + 1e-13)).then_some(best)
+        }
+        match self {
+            Self::Words(entries, _) => least(&entries[..rows * width], width, column, |&last, &entry| {
+                if entry > 0 { approximate(last) / approximate(entry) } else { f64::INFINITY }
+            }),
+            Self::Big(entries) if entries.iter().all(|entry| entry.as_sign_words().1.len() < 15) => {
+                least(&entries[..rows * width], width, column, |last, entry| {
+                    if *entry > IBig::ZERO {
+                        last.to_f64().value() / entry.to_f64().value()
+                    } else {
+                        f64::INFINITY
+                    }
+                })
+            }
+            _ => None,
         }
     }
 
@@ -202,7 +238,7 @@ fn pivot_words(
 ) -> Option<u32> {
     let (denominator, rows) = entries.split_last_mut()?;
     let twos = denominator.trailing_zeros();
-    if 2 * size + 2 - bits(denominator.unsigned_abs()) + twos >= i128::BITS {
+    if 2 * size + 2 - bits(denominator.unsigned_abs()) + twos >= i128::BITS - 1 || twos >= u64::BITS {
         return None;
     }
     // Newton's iteration doubles the correct bits, from 5.
@@ -221,8 +257,9 @@ fn pivot_words(
     for other in above.chunks_exact_mut(width).chain(below.chunks_exact_mut(width)) {
         let factor = std::mem::take(&mut other[column]).wrapping_mul(inverse);
         for (entry, over) in other[first..].iter_mut().zip(&pivot_row[first..]) {
-            *entry = entry.wrapping_mul(scaled_pivot).wrapping_sub(factor.wrapping_mul(*over)) >> twos;
-            all |= entry.unsigned_abs();
+            *entry = entry.wrapping_mul(scaled_pivot).wrapping_sub(factor.wrapping_mul(*over))
+                >> (twos % u64::BITS);
+            all |= (*entry ^ *entry >> 127) as u128;
         }
     }
     *denominator = pivot;
@@ -245,12 +282,22 @@ fn pivot_big(
         pivot_row.iter_mut().for_each(|entry| *entry = -&*entry);
         pivot = pivot.unsigned_abs().into();
     }
+    // As for words, but modulo a power of two that is long enough.
+    let size =
+        entries.iter().chain(&pivot_row).map(|entry| entry.as_sign_words().1.len()).max().unwrap_or(0) * WORD;
+    let twos = denominator.trailing_zeros().unwrap_or(0);
+    let ring = Wrapping::new((2 * size + 4 + twos - denominator.bit_len()).div_ceil(WORD));
+    let inverse = ring.inverse(&(&denominator >> twos));
+    let scaled_pivot = ring.both_signs(&pivot * &inverse);
+    let mut sum = vec![0; ring.words];
     for (_, other) in entries[..last].chunks_exact_mut(width).enumerate().filter(|(i, _)| *i != row) {
         context.check()?;
-        let factor = std::mem::take(&mut other[column]);
+        let factor = ring.both_signs(-std::mem::take(&mut other[column]) * &inverse);
         for (entry, over) in other[first..].iter_mut().zip(&pivot_row[first..]) {
-            let minor = &*entry * &pivot - &factor * over;
-            *entry = minor.div_exact(denominator.clone(), &()).expect("each entry is a determinant");
+            sum.fill(0);
+            add_product(&mut sum, entry, &scaled_pivot);
+            add_product(&mut sum, over, &factor);
+            *entry = signed(&mut sum) >> twos;
         }
     }
     entries[own].swap_with_slice(&mut pivot_row);
@@ -265,12 +312,28 @@ mod tests {
 
     use super::*;
 
+    /// Fraction-free pivoting on six rows of six, as it is defined.
+    fn schoolbook_pivot(old: &[IBig], (r, c): (usize, usize)) -> Vec<IBig> {
+        let (at, denominator) = (|i: usize, j: usize| &old[i * 6 + j], &old[36]);
+        let entry = |i: usize, j: usize| match (i == r, j == c) {
+            (true, true) => denominator.clone(),
+            (true, false) => at(i, j).clone(),
+            (false, true) => -at(i, j),
+            (false, false) => (at(i, j) * at(r, c) - at(i, c) * at(r, j)) / denominator,
+        };
+        (0..36)
+            .map(|k| entry(k / 6, k % 6))
+            .chain([at(r, c).clone()])
+            .map(|entry| entry * at(r, c).sign())
+            .collect()
+    }
+
     /// Entries of every length and parity cross the line between words and big integers in both directions.
     #[test]
-    fn words_pivot_and_compare_as_big_integers_do() {
+    fn pivots_and_comparisons_agree_with_schoolbook_arithmetic() {
         let (mut random, context) = (ChaCha8Rng::seed_from_u64(4), Context::default());
         for round in 0..2000 {
-            let (length, twos) = (1 + round % 50, round % 7);
+            let (length, twos) = (1 + round % 50, round % 7 * (1 + round % 3 * 9));
             let mut big: Vec<IBig> = (0..36)
                 .map(|_| IBig::from(random.random_range(-1_i64 << length..1 << length)) << twos)
                 .collect();
@@ -280,7 +343,7 @@ mod tests {
                 let place = (random.random_range(0..6), random.random_range(0..6));
                 if !big[place.0 * 6 + place.1].is_zero() {
                     cells.pivot(6, place, 0, &context).unwrap();
-                    pivot_big(&mut big, 6, place, 0, &context).unwrap();
+                    big = schoolbook_pivot(&big, place);
                 }
                 assert!((0..37).all(|place| cells.integer(place) == big[place]));
                 let [a, b, c, d] = [0; 4].map(|_| random.random_range(0..37));

@@ -48,6 +48,7 @@ impl Dictionary {
         row * (self.nonbasic.len() + 1) + column
     }
 
+    #[inline(always)]
     fn sign(&self, row: usize, column: usize) -> Ordering {
         self.cells.sign(self.at(row, column))
     }
@@ -67,7 +68,10 @@ impl Dictionary {
     /// The row whose variable first falls to 0 as that of `column` grows.
     pub(super) fn leaving(&self, column: usize) -> Option<usize> {
         let rows = (0..self.basic.len()).filter(|&i| self.sign(i, column).is_gt());
-        rows.reduce(|best, i| if self.compare_ratios(i, best, column).is_lt() { i } else { best })
+        let plain = self.cells.plainly_least_ratio(self.basic.len(), self.nonbasic.len() + 1, column);
+        plain.or_else(|| {
+            rows.reduce(|best, i| if self.compare_ratios(i, best, column).is_lt() { i } else { best })
+        })
     }
 
     fn compare_ratios(&self, a: usize, b: usize, column: usize) -> Ordering {

@@ -5,8 +5,10 @@
 
 mod cells;
 mod dictionary;
+mod filter;
 mod pairs;
 mod path;
+mod wrapping;
 
 use crate::{Context, Matrix, Rational, Stop};
 use cells::Cells;
@@ -22,6 +24,8 @@ pub struct Polytope {
     matrix: Matrix<Rational>,
     /// Each row of M and its bound, scaled to integers.
     integers: Cells,
+    /// M, if floats can hold it.
+    floats: Option<Matrix<f64>>,
 }
 
 impl Polytope {
@@ -51,7 +55,10 @@ impl Polytope {
             context.check().and(context.require_memory(stored))?;
             integers.extend(matrix.row(i).iter().chain([&Rational::ONE]).map(|entry| entry.times(&scale)));
         }
-        Ok(Self { matrix, integers: Cells::exact(integers) })
+        let floats = Some(matrix.map(Rational::to_f64));
+        let floats =
+            floats.filter(|floats| floats.entries().iter().all(|&entry| entry <= filter::LARGEST_ENTRY));
+        Ok(Self { matrix, floats, integers: Cells::exact(integers) })
     }
 
     /// Every vertex but 0 of the face where the rows `tight` hold with equality and only `free` may be positive.
@@ -61,7 +68,9 @@ impl Polytope {
         free: &[usize],
         context: &Context,
     ) -> Result<Vec<Vec<Rational>>, Stop> {
-        if self.dictionary(tight, free).has_no_equal_solution(context)? {
+        if self.floats.as_ref().is_some_and(|floats| filter::excludes(floats, tight, free))
+            || self.dictionary(tight, free).has_no_equal_solution(context)?
+        {
             return Ok(Vec::new());
         }
         let mut root = self.dictionary(&(0..self.matrix.rows()).collect::<Vec<_>>(), free);

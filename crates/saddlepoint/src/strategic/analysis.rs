@@ -54,7 +54,7 @@ impl Runner {
     fn run<T>(&mut self, task: Task, work: impl FnOnce() -> Result<T, Stop>) -> Result<Option<T>, Stop> {
         match task.runs.then(work).transpose() {
             Err(stop) if self.is_keeping || !task.is_asked && stop != Stop::Cancelled => {
-                self.notes.push(format!("{} was left out: {}.", task.name, Error::from(stop)));
+                self.notes.push(format!("{} was left out: {}.", task.name, reason(&stop)));
                 Ok(None)
             }
             result => result,
@@ -66,6 +66,15 @@ impl Runner {
             format!("{key} was left out: the logit branch could not be followed past λ = {lambda:.6e}.")
         };
         traced?.map_err(|stalled| self.notes.push(explain(stalled))).ok()
+    }
+}
+
+fn reason(stop: &Stop) -> String {
+    match stop {
+        Stop::OutOfTime { limit } => {
+            format!("the time limit of {} s passed; raise it with --time-limit", limit.as_secs_f64())
+        }
+        _ => Error::from(stop.clone()).to_string(),
     }
 }
 
@@ -111,9 +120,7 @@ impl Analysis {
                 .notes
                 .push("The list of equilibria is incomplete: it stops at max_equilibria.".to_owned()),
             Some((_, Ending::Stopped(stop))) => {
-                runner
-                    .notes
-                    .push(format!("The list of equilibria is incomplete: {}.", Error::from(stop.clone())));
+                runner.notes.push(format!("The list of equilibria is incomplete: {}.", reason(stop)));
             }
             None => {}
         }

@@ -32,7 +32,7 @@ impl<'a> Equations<'a> {
             own.clone().max_by(|&a, &b| logs[a].total_cmp(&logs[b])).unwrap_or(0)
         };
         let references: Vec<usize> = game.strategies.iter().map(likeliest).collect();
-        let prior = |s: usize| logs[s] - tilt * ((s + 1) as f64).powf(1.5).sin();
+        let prior = |s: usize| logs[s] - tilt * ((s + 1) as f64 * std::f64::consts::SQRT_2).fract();
         let mut are_met = true;
         let residual = |(s, &player): (usize, &usize)| {
             let (r, precision) = (references[player], lambda * game.weights[player]);
