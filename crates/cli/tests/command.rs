@@ -208,8 +208,8 @@ fn a_search_past_its_time_limit_gives_what_it_found() {
 fn gambit_reads_what_convert_writes() {
     const SCRIPT: &str = "import sys, pygambit
 game = pygambit.read_nfg(sys.argv[1])
-print(game.title, [player.label for player in game.players])
-print([[strategy.label for strategy in player.strategies] for player in game.players])
+print(game.title, list(game.players))
+print([list(game.get_strategies(player)) for player in game.players])
 print([[str(payoff) for payoff in table.flat] for table in game.to_arrays()])";
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.nfg");

@@ -181,6 +181,14 @@ impl Text {
         }
     }
 
+    /// The mark that a whole cell of this text deserves: its own, or `Both` if several parts have one.
+    pub(crate) fn overall_mark(&self) -> Option<Mark> {
+        match self.0.iter().filter(|span| matches!(span, Span::Marked(..))).count() {
+            2.. => Some(Mark::Both),
+            _ => self.final_mark().filter(|_| self.0.len() == 1),
+        }
+    }
+
     fn exact(number: &Rational, notation: Notation) -> Option<Self> {
         if number.bits() > MAX_NUMBER_BITS {
             return None;

@@ -142,7 +142,8 @@ proptest! {
     #[test]
     fn so_it_does_with_numbers_too_long_for_words((a, b) in tied(4, 2), digits in 5..=45) {
         let tiny: Rational = format!("1e-{digits}").parse().unwrap();
-        let (a, b) = (table(a.len(), a[0].len(), |i, j| &b[i][j] * &tiny + &a[i][j]), table(a.len(), a[0].len(), |i, j| &b[i][j] / &tiny + &a[i][j]));
+        let scaled = |scale: &Rational| table(a.len(), a[0].len(), |i, j| &b[i][j] * scale + &a[i][j]);
+        let (a, b) = (scaled(&tiny), scaled(&(Rational::ONE / &tiny)));
         prop_assert_eq!(pairs(&solve(&a, &b, &json!({}))), brute_force(&a, &b));
         let one = solve(&a, &b, &json!({"enumerate": false}));
         prop_assert!(one["constant_sum"] == true || is_equilibrium(&a, &b, &pair(&one["equilibrium"])));
@@ -181,7 +182,9 @@ proptest! {
     fn stable_mixes_repel_every_mutant_on_a_fine_grid(a in vec(vec((0..=2_i64).prop_map(Rational::from), 3), 3)) {
         let answer = solve(&a, &transposed(&a), &json!({}));
         let payoff = |x: &Mix, y: &Mix| dot(x, &a.iter().map(|row| dot(row, y)).collect::<Mix>());
-        let grid: Vec<Mix> = (0..=24).flat_map(|i| (0..=24 - i).map(move |j| [i, j, 24 - i - j].map(|k| Rational::new(k, 24)).to_vec())).collect();
+        let grid: Vec<Mix> = (0..=24)
+            .flat_map(|i| (0..=24 - i).map(move |j| [i, j, 24 - i - j].map(|k| Rational::new(k, 24)).to_vec()))
+            .collect();
         let is_stable = |x: &Mix| grid.iter().all(|y| y == x || payoff(y, x) < payoff(x, x) || payoff(x, y) > payoff(y, y));
         let expected: Vec<Mix> = pairs(&answer).into_iter().filter(|(x, y)| x == y && is_stable(x)).map(|(x, _)| x).collect();
         prop_assert_eq!(answer["ess"].as_array().unwrap().iter().map(exact).collect::<Vec<_>>(), expected);
@@ -195,7 +198,9 @@ proptest! {
         let named = |(i, j): (usize, usize)| json!([format!("A{}", i + 1), format!("B{}", j + 1)]);
         let is_pure = |&(i, j): &(usize, usize)| (0..m).all(|k| a[k][j] <= a[i][j]) && (0..n).all(|l| b[i][l] <= b[i][j]);
         prop_assert_eq!(&answer["pure_equilibria"], &json!(cells().filter(is_pure).map(named).collect::<Vec<_>>()));
-        let beats = |(k, l): (usize, usize), (i, j): (usize, usize)| a[k][l] >= a[i][j] && b[k][l] >= b[i][j] && (&a[k][l], &b[k][l]) != (&a[i][j], &b[i][j]);
+        let beats = |(k, l): (usize, usize), (i, j): (usize, usize)| {
+            a[k][l] >= a[i][j] && b[k][l] >= b[i][j] && (&a[k][l], &b[k][l]) != (&a[i][j], &b[i][j])
+        };
         let optimal = cells().filter(|&cell| !cells().any(|other| beats(other, cell)));
         prop_assert_eq!(&answer["pareto_optimal"], &json!(optimal.map(named).collect::<Vec<_>>()));
 
@@ -222,8 +227,10 @@ proptest! {
             prop_assert!(payoffs.iter().zip(&p).all(|(told, p)| payoffs.iter().all(|other| dot(other, p) <= dot(told, p))));
         }
         let welfare: Rational = cells().map(|(i, j)| (&a[i][j] + &b[i][j]) * &p[i][j]).sum();
-        prop_assert_eq!((&answer["correlated"]["welfare"], p.iter().flatten().sum::<Rational>()), (&json!(welfare.to_string()), Rational::ONE));
-        prop_assert!(answer["equilibria"].as_array().unwrap().iter().all(|nash| exact(&nash["payoffs"]).iter().sum::<Rational>() <= welfare));
+        prop_assert_eq!(&answer["correlated"]["welfare"], &json!(welfare.to_string()));
+        prop_assert_eq!(p.iter().flatten().sum::<Rational>(), Rational::ONE);
+        let mut equilibria = answer["equilibria"].as_array().unwrap().iter();
+        prop_assert!(equilibria.all(|nash| exact(&nash["payoffs"]).iter().sum::<Rational>() <= welfare));
     }
 }
 

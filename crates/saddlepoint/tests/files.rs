@@ -215,7 +215,7 @@ fn damaged_files_are_answered_or_refused_and_never_panic() {
         "NFG 1 D \"\" { \"P\" \"Q\" \"\\\"\" } { { \"a\" \"b\" } 1 2 } \"c\" { { \"o\" 1, 2/3 .5 } } 1 0 0 1",
         ",L,R\nu,(3, 3),\"0;5\"\nd,(5,0),(1,1)",
         "A,B,payoff: A,payoff: B\nu,l,1,2\nd,l,3,4",
-        "rows: A; columns: B,1,'=2\n1,3,4",
+        "rows: A / columns: B,1,'=2\n1,3,4",
         "A = [1 2 ...\n 3; 4 5 6] % c",
         "{\"game\": \"matrix\", /* c */ \"payoffs\": [[1, \"2\"], [3e1, 0]], \"rows\": [\"a\\n\", 'é']}",
         "game = \"matrix\"\npayoffs = [[1, 0.5], [\"1/3\", 4]]\ncolumns = ['a', 'b']",

@@ -85,8 +85,12 @@ fn no_format_loses_a_digit_or_a_label() {
         json!({"game": "normal", "players": ["=A"], "actions": [["1", "2"]], "payoffs": [["1/3"], [5]]}),
     ];
     for label in labels {
-        games.push(json!({"game": "matrix", "players": [label, "B"], "rows": [label], "columns": [label], "payoffs": [[1]], "column_payoffs": [["1/3"]]}));
-        games.push(json!({"game": "normal", "players": [label, "B", "C"], "actions": [[label], ["x", "y"], [label]], "payoffs": [[[[1, 2, 3]], [[4, 5, "1/2"]]]]}));
+        games.push(json!({"game": "matrix", "players": [label, "B"], "rows": [label], "columns": [label],
+            "payoffs": [[1]], "column_payoffs": [["1/3"]]}));
+        games.push(
+            json!({"game": "normal", "players": [label, "B", "C"], "actions": [[label], ["x", "y"], [label]],
+            "payoffs": [[[[1, 2, 3]], [[4, 5, "1/2"]]]]}),
+        );
     }
     for (game, &format) in
         games.iter().flat_map(|game| FileFormat::ALL.iter().map(move |format| (game, format)))
@@ -136,7 +140,7 @@ fn what_a_format_cannot_hold_is_refused_or_noted() {
 #[test]
 fn a_table_of_profiles_may_be_in_any_order_but_must_be_whole() {
     let solve = |rows: &str| {
-        let request = Request::bytes("g.csv", format!("A,B,payoff: A,payoff: B\n{rows}"));
+        let request = Request::bytes("g.csv", format!("A title\n\nA,B,Payoff: a,payoff: B\n{rows}"));
         request
             .load(&mut Vec::new())
             .and_then(|game| game.solve(&Context::default()))
@@ -146,5 +150,5 @@ fn a_table_of_profiles_may_be_in_any_order_but_must_be_whole() {
     assert_eq!(solve("u,l,3,3\nd,r,1,1\nd,l,5,0\nu,r,0,5"), solve("u,l,3,3\nu,r,0,5\nd,l,5,0\nd,r,1,1"));
     assert!(solve("u,l,3,3").is_ok());
     assert!(solve("u,l,3,3\nd,r,1,1\nd,l,5,0").unwrap_err().contains("no row for the profile \"u\", \"r\""));
-    assert!(solve("u,l,3,3\nu,l,1,1").unwrap_err().contains("row 3, column 3: this profile is given twice"));
+    assert!(solve("u,l,3,3\nu,l,1,1").unwrap_err().contains("row 5, column 3: this profile is given twice"));
 }

@@ -94,8 +94,9 @@ fn table(table: &Table) -> Markup {
         html! {
             tr class=[table.is_margin_row(i).then_some("margin")] {
                 @for (j, cell) in table.rows[i].iter().enumerate() {
-                    @let classes = [table.is_margin_column(j).then_some("margin"), cell.final_mark().map(class)];
-                    @let classes = Some(classes.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|c| !c.is_empty());
+                    @let classes = [table.is_margin_column(j).then_some("margin"), cell.overall_mark().map(class)];
+                    @let classes = classes.into_iter().flatten().collect::<Vec<_>>().join(" ");
+                    @let classes = (!classes.is_empty()).then_some(classes);
                     @let content = html! { (inline(cell)) @if table.lacks_mark(i, j) { span.sign {} } };
                     @if (i == 0 || j == 0) && !cell.0.is_empty() {
                         th scope=(if i == 0 { "col" } else { "row" }) class=[classes] { (content) }

@@ -47,6 +47,12 @@ pub(super) fn read(
         ));
     }
     let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if text.starts_with("EFG 2") {
+        return Err(Error::input(
+            "this is a game tree, and only strategic games are read",
+            "export it from Gambit as .nfg",
+        ));
+    }
     if extension == "nfg" || text.starts_with("NFG 1") {
         return Ok(Content::Gambit(source));
     }

@@ -213,7 +213,8 @@ impl Loader<'_> {
             format::read(&file.name, file.bytes, &options, &mut notes).and_then(|content| match content {
                 Content::Fields(fields) => Ok((fields, false)),
                 Content::Gambit(source) => {
-                    strategic::nfg::read(&source, self.game.map(Entry::name)).map(|fields| (fields, false))
+                    strategic::nfg::read(&source, self.game.map(Entry::name), &mut notes)
+                        .map(|fields| (fields, false))
                 }
                 Content::Grid(grid) => {
                     let table = Table::new(grid, &options, &mut notes)?;

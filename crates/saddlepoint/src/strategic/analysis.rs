@@ -122,6 +122,9 @@ impl Analysis {
             Some((_, Ending::Stopped(stop))) => {
                 runner.notes.push(format!("The list of equilibria is incomplete: {}.", reason(stop)));
             }
+            None if plan.max_equilibria < usize::MAX => {
+                runner.notes.push("max_equilibria has no effect without enumerate=true.".to_owned())
+            }
             None => {}
         }
         let (off, notes) = (plan.off, runner.notes);

@@ -140,16 +140,9 @@ pub(super) fn check(
         return Err(grid.error(header.row, column, message, remedy));
     }
     // A spreadsheet turns a typed 1/3 into a date, so dates are labels only where the other side has labels too.
-    let label_cells = match (layout.header, layout.label_column, options.column_labels, options.row_labels) {
-        (Some(header), None, None, _) => {
-            grid.cells(header.row).iter().map(|cell| (header.row, cell, "column_labels")).collect()
-        }
-        (None, Some(column), _, None) => {
-            rows.iter().filter_map(|&row| Some((row, grid.cell(row, column)?, "row_labels"))).collect()
-        }
-        _ => Vec::new(),
-    };
-    if let Some((row, cell, option)) = label_cells.into_iter().find(|(_, cell, _)| cell.look == Look::Date) {
+    if let Some((row, cell, option)) =
+        layout.lone_labels(grid, options).into_iter().find(|(_, cell, _)| cell.look == Look::Date)
+    {
         let message = format!(
             "the date {} is ambiguous: it may be a label, or a fraction that became a date",
             grid.quoted(cell)
@@ -182,7 +175,14 @@ pub(super) fn check(
         });
     for line in first_row.into_iter().chain(first_column) {
         let Line { name, option, numbers, .. } = &line;
-        let start = numbers[..numbers.len().min(3)].join(", ") + if numbers.len() > 3 { ", …" } else { "" };
+        let gap = if numbers.iter().any(|text| text.contains(',')) { " | " } else { ", " };
+        let start = numbers
+            .iter()
+            .copied()
+            .take(3)
+            .chain((numbers.len() > 3).then_some("…"))
+            .collect::<Vec<_>>()
+            .join(gap);
         if line.may_be_labels() {
             let corner =
                 line.labels.first().map(|corner| format!(", headed {},", quoted(corner))).unwrap_or_default();

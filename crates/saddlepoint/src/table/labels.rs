@@ -8,13 +8,13 @@ use super::grid::is_padding;
 
 /// A corner that names the players, and so says for certain that the first row and column are labels.
 pub(crate) fn corner_for(row_player: &str, column_player: &str) -> String {
-    format!("rows: {row_player}; columns: {column_player}")
+    format!("rows: {row_player} / columns: {column_player}")
 }
 
 /// The players that such a corner names.
 pub(super) fn players_in(corner: &str) -> Option<[String; 2]> {
     let corner = cleaned(corner);
-    let (first, second) = corner.strip_prefix("rows: ")?.split_once("; columns: ")?;
+    let (first, second) = corner.strip_prefix("rows: ")?.split_once(" / columns: ")?;
     Some([first.to_owned(), second.to_owned()])
 }
 

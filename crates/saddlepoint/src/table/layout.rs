@@ -30,7 +30,26 @@ pub(super) struct Header<'a> {
     pub(super) skips_first: bool,
 }
 
-impl Layout<'_> {
+impl<'a> Layout<'a> {
+    /// The labels, each with the option that would confirm it, where only one side has any and they were guessed.
+    pub(super) fn lone_labels(
+        &self,
+        grid: &'a Grid,
+        options: &ReadingOptions,
+    ) -> Vec<(&'a Row, &'a Cell, &'static str)> {
+        match (self.header, self.label_column, options.column_labels, options.row_labels) {
+            (Some(header), None, None, _) => {
+                grid.cells(header.row).iter().map(|cell| (header.row, cell, "column_labels")).collect()
+            }
+            (None, Some(column), _, None) => self
+                .rows
+                .iter()
+                .filter_map(|&row| Some((row, grid.cell(row, column)?, "row_labels")))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The cells of the table, labels included.
     pub(super) fn range(&self) -> CellRange {
         let top = self.header.map_or(self.rows[0], |header| header.row).number;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use saddlepoint_math::Rational;
 
-use super::grid::{Grid, Row};
+use super::grid::{Cell, Grid, Row};
 use super::layout::Layout;
 use super::spelling::{self, Look};
 use crate::Error;
@@ -41,13 +41,18 @@ pub(super) fn split(grid: &Grid, is_exact_range: bool) -> Result<Parts<'_>, Erro
             grid.cells(rows[i]).iter().filter(|cell| !cell.look.is_words()).count();
     }
     let Some((end, _)) = votes.into_iter().max_by_key(|&(end, votes)| (votes, end)) else {
-        let error = Error::input(
-            "there are no numbers in this table",
-            "write a row of payoffs a line, as in 3,-1; if they are there, check separator= and encoding=",
-        );
-        return Err(error.at(rows
-            .last()
-            .map_or(grid.source.place(), |row| grid.origin(row, grid.cells(row)[0].column).place())));
+        let has_digit = |cell: &&Cell| grid.text(cell).contains(|c: char| c.is_ascii_digit());
+        let suspect = rows.last().and_then(|&row| Some((row, grid.cells(row).iter().rfind(has_digit)?)));
+        return Err(match suspect {
+            Some((row, cell)) => grid.error(
+                row,
+                cell.column,
+                format!("{} is not a number, and there are no numbers in this table", grid.quoted(cell)),
+                "write a payoff or a pair in each cell, as in 3 or (3, 5), and check separator= and encoding=",
+            ),
+            None => Error::input("there are no numbers in this table", "write a row of payoffs a line, as in 3,-1")
+                .at(grid.source.place()),
+        });
     };
     let is_spaced = grid.separator == Some(' ');
     let words = |i: usize| grid.cells(rows[i]).iter().filter(|cell| cell.look.is_words()).count();

@@ -21,11 +21,13 @@ mod xlsx;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::input::{Kind, Node, ReadingOptions, Source};
+use crate::input::{Kind, Node, ReadingOptions, Source, limits};
 pub(crate) use grid::Grid;
 pub(crate) use labels::{corner_for, protected};
 pub(crate) use spelling::plain_characters;
 pub(crate) use workbook::read as read_workbook;
+
+const OPENING_ROWS: usize = 12;
 
 /// The cells of a text file. A separator other than `usual_separator` is worth a note.
 pub(crate) fn read_text(
@@ -34,6 +36,9 @@ pub(crate) fn read_text(
     options: &ReadingOptions,
     notes: &mut Vec<String>,
 ) -> Result<Grid, Error> {
+    if source.text.bytes().filter(|&byte| byte == b'\n').count() > limits::VALUES {
+        return Err(limits::exceeded(limits::VALUES, "lines"));
+    }
     match bracketed::start(&source.text).filter(|_| options.separator.is_none()) {
         Some(start) => bracketed::read(source, start),
         None => {
@@ -79,8 +84,11 @@ impl<'a> Table<'a> {
         let players = corner.and_then(|row| labels::players_in(grid.text(&grid.cells(row)[0])));
         let layout =
             if players.is_some() { layout::exact(&grid, 1)? } else { layout::find(&grid, options, notes)? };
-        let numbers = match pairs::are_pairs(&grid, &layout, options)? {
-            true => numbers::read_pairs(&grid, &layout, options.decimal, notes)?.into(),
+        let numbers = match pairs::are_pairs(&grid, &layout, options, notes)? {
+            true => {
+                pairs::check_labels(&grid, &layout, options)?;
+                numbers::read_pairs(&grid, &layout, options.decimal, notes)?.into()
+            }
             false => vec![numbers::read(&grid, &layout, options.decimal, notes)?],
         };
         let label = |row: &grid::Row, column: u32| {
@@ -99,15 +107,22 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The first row as labels, unless it has more than `longest`.
-    pub(crate) fn header(&self, longest: usize) -> Option<Vec<String>> {
-        let cells = Some(self.grid.cells(self.grid.rows.first()?)).filter(|cells| cells.len() <= longest)?;
-        Some(cells.iter().map(|cell| labels::cleaned(self.grid.text(cell))).collect())
+    /// The first few rows as labels, any of which may be a header under a title. Longer rows are cut at `longest`.
+    pub(crate) fn openings(&self, longest: usize) -> impl Iterator<Item = Vec<String>> {
+        let label = |cell| labels::cleaned(self.grid.text(cell));
+        self.grid
+            .rows
+            .iter()
+            .take(OPENING_ROWS)
+            .map(move |row| self.grid.cells(row).iter().take(longest).map(label).collect())
     }
 
-    /// Every row under the header, as its first `labelled` cells and the packed numbers after them.
-    pub(crate) fn records(self, labelled: usize) -> Result<Vec<(Vec<String>, Node)>, Error> {
-        let Self { grid, options, notes } = self;
+    /// Every row under the opening row `header`, as its first `labelled` cells and the packed numbers after them.
+    pub(crate) fn records(self, header: usize, labelled: usize) -> Result<Vec<(Vec<String>, Node)>, Error> {
+        let Self { mut grid, options, notes } = self;
+        if grid.rows.drain(..header).count() > 0 {
+            notes.push(format!("left out {} above the header", crate::wording::count(header, "row")));
+        }
         let layout = layout::exact(&grid, labelled as u32)?;
         let Kind::List(numbers) = numbers::read(&grid, &layout, options.decimal, notes)?.kind else {
             unreachable!("rows are a list")

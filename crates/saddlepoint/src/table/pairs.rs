@@ -8,6 +8,9 @@ use crate::input::{DecimalMark, ReadingOptions};
 
 /// The two numbers in `text` as they are written, if it has that form.
 pub(super) fn split(text: &str) -> Option<[&str; 2]> {
+    if text.len() > spelling::LONGEST_CELL {
+        return None;
+    }
     let bracketed = [('(', ')'), ('[', ']'), ('{', '}')]
         .into_iter()
         .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
@@ -43,8 +46,35 @@ pub(super) fn literal(part: &str, given: Option<DecimalMark>) -> Result<String, 
         .map_err(|error| (error.to_string(), error.remedy()))
 }
 
+/// A first row or column of pairs with a slip in each, such as `a, 3`, must not pass for labels.
+pub(super) fn check_labels(grid: &Grid, layout: &Layout<'_>, options: &ReadingOptions) -> Result<(), Error> {
+    let is_half_pair = |text: &str| {
+        let halves = text.trim_matches(['(', ')']).split_once([',', ';']);
+        halves.is_some_and(|(first, second)| {
+            [first, second].iter().any(|half| spelling::single_look(half.trim()).is_numeric())
+        })
+    };
+    match layout.lone_labels(grid, options).into_iter().find(|(_, cell, _)| is_half_pair(grid.text(cell))) {
+        Some((row, cell, option)) => {
+            let message = format!("{} is not a pair of numbers", grid.quoted(cell));
+            Err(grid.error(
+                row,
+                cell.column,
+                message,
+                format!("mend it; or add {option}=true if it is a label"),
+            ))
+        }
+        None => Ok(()),
+    }
+}
+
 /// Whether the cells of `layout` hold two payoffs each.
-pub(super) fn are_pairs(grid: &Grid, layout: &Layout<'_>, options: &ReadingOptions) -> Result<bool, Error> {
+pub(super) fn are_pairs(
+    grid: &Grid,
+    layout: &Layout<'_>,
+    options: &ReadingOptions,
+    notes: &mut Vec<String>,
+) -> Result<bool, Error> {
     let cells = || layout.rows.iter().flat_map(|row| grid.cells_in(row, &layout.columns));
     if let Some(given) = options.pairs {
         return Ok(given);
@@ -52,6 +82,9 @@ pub(super) fn are_pairs(grid: &Grid, layout: &Layout<'_>, options: &ReadingOptio
         return Ok(true);
     } else if options.decimal.is_some() || cells().any(|cell| split(grid.text(cell)).is_none()) {
         return Ok(false);
+    }
+    if cells().all(|cell| grid.text(cell).starts_with('(')) {
+        return Ok(true);
     }
     // Every cell is like `3,5`. Only what no table of pairs would have speaks for decimals.
     let halves = |cell: &Cell| split(grid.text(cell)).unwrap_or_default();
@@ -61,8 +94,9 @@ pub(super) fn are_pairs(grid: &Grid, layout: &Layout<'_>, options: &ReadingOptio
     };
     if cells().map(halves).any(is_no_pair)
         || cells().map(halves).all(|[whole, _]| whole == "0")
-        || cells().map(halves).all(|[_, decimals]| ["5", "25", "75", "50"].contains(&decimals))
+        || cells().map(halves).all(|[_, decimals]| ["5", "25", "75"].contains(&decimals))
     {
+        notes.push("took each cell for one payoff; if it holds both players', add pairs=true".to_owned());
         return Ok(false);
     }
     let (row, column) = (layout.rows[0], layout.columns.start);

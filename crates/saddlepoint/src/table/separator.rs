@@ -10,6 +10,7 @@ use crate::input::{DecimalMark, ReadingOptions, Source};
 use crate::wording::quoted;
 
 const SAMPLE_LINES: usize = 100;
+const SAMPLE_HEADINGS: usize = 5;
 const SAMPLE_FIELDS: usize = 40;
 const SAMPLE_LINE_BYTES: usize = 4000;
 const NAMES: [(char, &str); 6] =
@@ -51,6 +52,11 @@ pub(super) fn choose(
         .text
         .lines()
         .filter(|line| !line.trim().is_empty() && !is_decoration(line) && comment_mark(line).is_none());
+    // Past the first few, only lines with digits can tell.
+    let lines = lines
+        .enumerate()
+        .filter(|(i, line)| *i < SAMPLE_HEADINGS || line.bytes().any(|byte| byte.is_ascii_digit()))
+        .map(|(_, line)| line);
     let lines: Vec<&str> =
         lines.take(SAMPLE_LINES).map(|line| &line[..line.floor_char_boundary(SAMPLE_LINE_BYTES)]).collect();
     let given = options.separator.as_deref().map(named).transpose()?;
@@ -71,6 +77,26 @@ pub(super) fn choose(
         } else if score > best.0 && !is_decimal {
             best = (score, separator);
         }
+    }
+    if best.1.character() == ' ' {
+        best.1 = ['\t', ';', ',']
+            .map(Separator::Character)
+            .into_iter()
+            .find(|&mark| fits_header(&lines, mark))
+            .unwrap_or(best.1);
+    }
+    if best.1 == Separator::Character(',')
+        && lines
+            .iter()
+            .filter(|line| line.contains(|c: char| c.is_ascii_digit()))
+            .all(|line| alternates(line))
+        && lines.iter().any(|line| alternates(line))
+    {
+        let message = "this table is ambiguous: its commas, with and without a space, may part pairs of payoffs or single ones";
+        return Err(Error::input(
+            message,
+            "put each pair in brackets, as in (3,5); or add separator=comma for single payoffs",
+        ));
     }
     if best.1 == Separator::Character(',') && options.pairs.is_none() && is_either_mark(&lines) {
         let message = "this table is ambiguous: commas may part pairs such as 3;5, or be decimal marks between semicolons";
@@ -133,6 +159,21 @@ fn score(line: &str, separator: Separator) -> f64 {
     // A line that splits at all beats one that does not, so that a fault is reported at its cell.
     let base = if separator.character() == ' ' { 0.0 } else { 1e-3 };
     base + count * fitting / rest.len() as f64 * if is_garbled || hides_stronger { 0.25 } else { 1.0 }
+}
+
+/// Whether `separator` parts a first line of words into as many cells as each of the other lines.
+fn fits_header(lines: &[&str], separator: Separator) -> bool {
+    let [header, rows @ ..] = lines else { return false };
+    let cells = fields(header, separator);
+    let is_words = cells.iter().all(|(text, _)| text.is_empty() || text.contains(char::is_alphabetic));
+    is_words && cells.len() > 2 && rows.iter().all(|row| fields(row, separator).len() == cells.len())
+}
+
+/// Whether `line` is like `3,3, 0,5`, after any label.
+fn alternates(line: &str) -> bool {
+    let mut cells = line.split(", ").skip_while(|cell| cell.starts_with(char::is_alphabetic));
+    cells.clone().count() > 1
+        && cells.all(|cell| !cell.contains(['(', '"']) && super::pairs::split(cell).is_some())
 }
 
 /// `3;5,0;5` is two pairs between commas, or three numbers between semicolons. A line of labels would tell.

@@ -9,6 +9,8 @@ use crate::input::DecimalMark;
 /// What spreadsheets and statistics packages write where there is no number.
 const MISSING: [&str; 13] =
     ["nan", "na", "n/a", "null", "inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞", "...", "…"];
+/// Far past any pair of the longest numbers, so no time is spent on such a cell.
+pub(super) const LONGEST_CELL: usize = 400_000;
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₽', '₹'];
 
 /// What a cell seems to be, before its neighbours are known.
@@ -137,6 +139,10 @@ pub(crate) fn plain_characters(text: &str) -> Cow<'_, str> {
 
 /// The literal that `text` stands for under `mark`, with the quirks that it took to get there.
 pub(super) fn read(text: &str, mark: DecimalMark) -> Result<(String, Vec<Quirk>), NumberError> {
+    if text.len() > LONGEST_CELL {
+        let is_digits = text.bytes().skip(1).take(LONGEST_CELL / 8).all(|byte| byte.is_ascii_digit());
+        return Err(if is_digits { NumberError::TooLong } else { NumberError::Malformed });
+    }
     let plain = plain_characters(text);
     // A star after a payoff marks a best reply or a saddle point.
     let (mut rest, mut quirks) = (plain.trim().trim_end_matches('*'), Vec::new());

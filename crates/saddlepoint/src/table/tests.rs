@@ -106,6 +106,7 @@ fn separators_line_ends_and_surroundings() {
             "2024-01-03\n3,-1,0\n-2,1,4",
         ],
     );
+    check("1 2", &[&format!("{}1 2", "a line of prose\n".repeat(200))]);
     check("7", &["7", "Title\n\n7@column_labels=false", "[[7]]"]);
     check("1; 2; 3", &["1\n2\n3\n", "[1; 2; 3]"]);
     check("1 2 3", &["1,2,3", "[1, 2, 3]"]);
@@ -159,7 +160,7 @@ fn labels_on_either_side_both_or_neither() {
             ",L,R,row min αᵢ\nup,3,-1,-1\ndown,-2,1,-2\ncol max βⱼ,3,1,",
             ",L,R,Avg.\nup,3,-1,1\ndown,-2,1,-0.5",
             ",L,R,All\nup,3,-1,2\ndown,-2,1,-1\nAll,1,0,1",
-            "rows: Ann; columns: Bo,L,R\n'up,3,-1\n'down',-2,1",
+            "rows: Ann / columns: Bo,L,R\n'up,3,-1\n'down',-2,1",
         ],
     );
     check(
@@ -243,6 +244,7 @@ fn a_cell_may_hold_both_payoffs() {
         ],
     );
     check("3/2 1 & -1/4 -1", &["(1,5; -0,25)\t(1; -1)", "1.5,-1/4;1,-1", "1,5, -0,25;1, −1"]);
+    check("100 300 & 100 200", &["(100,100) (300,200)", "[[[100,100],[300,200]]]"]);
     check("1/2 3/5; 9/10 7/10", &["0,5;0,6\n0,9;0,7"]);
     check("3/2 5/2; 7/2 1/4", &["1,5;2,5\n3,5;0,25"]);
     check("33/10 1/2", &["3,3;0,5@decimal=comma", "3,3;0,5@pairs=false"]);
@@ -338,6 +340,9 @@ fn faults_name_their_place_their_text_and_a_remedy() {
         ("3.-1\n1,4\n-2,1", &["row 1", "not written as the other rows"]),
         ("(3,3),(0,5)\n(5,0),1", &["row 2, column 2", "not a pair"]),
         ("(3,3),(0,5/0)", &["row 1, column 2", "divides by zero"]),
+        (",L,R\nU,3 3,0 5\nD,5 0,1 1", &["row 3, column 3", "\"1 1\" is not a number"]),
+        ("\tL\tR\nU\t3 3\t0 5\nD\t5 0\t1 1", &["\"1 1\" is not a number"]),
+        ("a, 3\t0, b\n5, 0\t1, 1\n2, 2\t3, 2", &["row 1, column 1", "not a pair"]),
         ("1,2@range=B2", &["`range`", "B2:E6"]),
         ("1,2@sheet=2", &["`sheet`", "workbook"]),
     ]);
@@ -357,6 +362,8 @@ fn two_plausible_readings_name_the_option_that_settles_them() {
         ("3,3;0,5\n5,0;1,1", &["\"3,3\" is ambiguous", "pairs=true", "decimal=comma"]),
         ("3,2\t1,1\n1,1\t2,3", &["ambiguous", "pairs=true"]),
         ("3;3,0;5\n5;0,1;1", &["ambiguous", "separator=comma"]),
+        ("3,3, 0,5\n5,0, 1,1", &["ambiguous", "(3,5)", "separator=comma"]),
+        (" L R\nU 50,50 25,75\nD 75,25 50,50", &["ambiguous", "pairs=true"]),
         ("0,1,2,3,4\n5,-3,8,1,1", &["ambiguous", "column_labels=true"]),
         (
             "\"1,234\",1\n0,2",

@@ -42,7 +42,7 @@ pub(super) fn write(
     let bytes = match format {
         FileFormat::Toml => output::toml(&fields).into_bytes(),
         FileFormat::Json => output::json(&fields).into_bytes(),
-        FileFormat::Nfg => nfg::write(game).into_bytes(),
+        FileFormat::Nfg => nfg::write(game, notes).into_bytes(),
         FileFormat::Csv => output::delimited(tables::cells(game), b','),
         FileFormat::Tsv => output::delimited(tables::cells(game), b'\t'),
         FileFormat::Xlsx => output::xlsx(tables::cells(game))?,

@@ -21,7 +21,11 @@ enum Strategies {
 }
 
 /// Two players make a `matrix`, unless `game` is the one that the user asks for.
-pub(crate) fn read(source: &Arc<Source>, game: Option<&str>) -> Result<Fields, Error> {
+pub(crate) fn read(
+    source: &Arc<Source>,
+    game: Option<&str>,
+    notes: &mut Vec<String>,
+) -> Result<Fields, Error> {
     let mut tokens = Tokens::new(source);
     for allowed in [&["NFG"][..], &["1"], &["R", "D"]] {
         if !allowed.contains(&tokens.take(Token::Word, "the heading NFG 1 R")?) {
@@ -58,7 +62,8 @@ pub(crate) fn read(source: &Arc<Source>, game: Option<&str>) -> Result<Fields, E
     if !is_matrix && profiles > limits::VALUES / 2 {
         return Err(limits::exceeded(limits::VALUES / 2, "profiles"));
     }
-    let labels: Vec<Vec<String>> = strategies.into_iter().map(Strategies::into_labels).collect();
+    let labels: Vec<Vec<String>> =
+        strategies.into_iter().map(|strategies| strategies.into_labels(notes)).collect();
     let literal = |player: usize, ours: usize| {
         let (_, theirs) = sizes
             .iter()
@@ -67,7 +72,7 @@ pub(crate) fn read(source: &Arc<Source>, game: Option<&str>) -> Result<Fields, E
         body.payoff(player, theirs)
     };
     let mut fields = super::fields(
-        &Strategies::Labels(players).into_labels(),
+        &Strategies::Labels(players).into_labels(notes),
         &labels,
         if is_matrix { 2 } else { 0 },
         literal,
@@ -110,16 +115,19 @@ impl Strategies {
     }
 
     /// Labels that are empty or repeated give way to numbers, as in Gambit.
-    fn into_labels(self) -> Vec<String> {
-        match self {
-            Self::Labels(labels)
-                if labels.iter().filter(|label| !label.is_empty()).collect::<HashSet<_>>().len()
-                    == labels.len() =>
-            {
-                labels
+    fn into_labels(self, notes: &mut Vec<String>) -> Vec<String> {
+        let length = self.len();
+        if let Self::Labels(labels) = self {
+            if labels.iter().filter(|label| !label.is_empty()).collect::<HashSet<_>>().len() == length {
+                return labels;
+            } else if let Some(label) = labels.iter().find(|label| !label.is_empty()) {
+                notes.push(format!(
+                    "numbered the list with {}, as it has an empty or repeated label",
+                    quoted(label)
+                ));
             }
-            _ => (1..=self.len()).map(|number| number.to_string()).collect(),
         }
+        (1..=length).map(|number| number.to_string()).collect()
     }
 }
 
@@ -207,7 +215,19 @@ fn counted<'a, T>(
 }
 
 /// The payoff form, with a profile a line.
-pub(super) fn write(game: &StrategicGame) -> String {
+pub(super) fn write(game: &StrategicGame, notes: &mut Vec<String>) -> String {
+    let is_unfit = |label: &&String| {
+        let has_odd_spaces =
+            label.split(char::is_whitespace).any(str::is_empty) || label.contains(char::is_control);
+        has_odd_spaces || label.ends_with('\\') || label.contains("\\\\") || label.contains("\\\"")
+    };
+    if let Some(label) =
+        game.names.players.iter().chain(game.names.strategies.iter().flatten()).find(is_unfit)
+    {
+        let label = quoted(label);
+        notes
+            .push(format!("the label {label} is kept, but Gambit does not accept its spaces or backslashes"));
+    }
     let braced = |labels: &[String]| {
         format!("{{ {} }}", labels.iter().map(|label| string(label)).collect::<Vec<_>>().join(" "))
     };

@@ -16,17 +16,25 @@ use crate::wording::quoted;
 /// Starts the heading of a player's payoffs in a table of profiles.
 const PAYOFF: &str = "payoff: ";
 
-/// The players, if the header is their names and then `payoff: NAME` for each.
-fn profile_players(table: &Table<'_>) -> Option<Vec<String>> {
-    let mut header = table.header(2 * MAX_PLAYERS)?;
-    let payoffs = header.split_off(header.len() / 2);
-    let fits = |(payoff, player): (&String, &String)| payoff.strip_prefix(PAYOFF) == Some(player);
-    (payoffs.len() == header.len() && payoffs.iter().zip(&header).all(fits)).then_some(header)
+/// The player whose payoffs `heading` names, in lower case.
+fn paid_player(heading: &str) -> Option<String> {
+    heading.to_lowercase().strip_prefix(PAYOFF).map(str::to_owned)
 }
 
-/// The game that a table is, unless the user names another.
+/// The header's row and the players, if it is their names and then `payoff: NAME` for each.
+fn profile_header(table: &Table<'_>) -> Option<(usize, Vec<String>)> {
+    table.openings(2 * MAX_PLAYERS + 1).enumerate().find_map(|(row, mut header)| {
+        let payoffs = header.split_off(header.len() / 2);
+        let fits = |(payoff, player): (&String, &String)| paid_player(payoff) == Some(player.to_lowercase());
+        (payoffs.len() == header.len() && payoffs.iter().zip(&header).all(fits)).then_some((row, header))
+    })
+}
+
+/// The game that a table is, unless the user names another. A faulty table of profiles is still no `matrix`.
 pub(crate) fn table_game(table: &Table<'_>) -> &'static str {
-    if profile_players(table).is_some() { NormalGame::NAME } else { MatrixGame::NAME }
+    let names_payoffs = |row: Vec<String>| row.iter().filter_map(|heading| paid_player(heading)).count() > 1;
+    let is_profiles = profile_header(table).is_some() || table.openings(2 * MAX_PLAYERS).any(names_payoffs);
+    if is_profiles { NormalGame::NAME } else { MatrixGame::NAME }
 }
 
 pub(in crate::strategic) fn matrix_fields(table: Table<'_>) -> Result<Fields, Error> {
@@ -43,11 +51,12 @@ pub(in crate::strategic) fn matrix_fields(table: Table<'_>) -> Result<Fields, Er
 }
 
 pub(in crate::strategic) fn normal_fields(table: Table<'_>) -> Result<Fields, Error> {
-    let Some(players) = profile_players(&table) else {
-        let remedy = "head it with the players and then their payoffs, as in A,B,C,payoff: A,payoff: B,payoff: C; or solve it as `matrix`";
+    let Some((header, players)) = profile_header(&table) else {
+        let remedy = "head it with the players and then their payoffs, \
+                      as in A,B,C,payoff: A,payoff: B,payoff: C; or add game=matrix";
         return Err(Error::input("this is not a table of profiles", remedy));
     };
-    let records = table.records(players.len())?;
+    let records = table.records(header, players.len())?;
     let mut strategies = vec![Vec::new(); players.len()];
     let mut numbers: Vec<HashMap<&str, usize>> = vec![HashMap::new(); players.len()];
     let mut rows = HashMap::new();

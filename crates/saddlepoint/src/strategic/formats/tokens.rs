@@ -29,9 +29,15 @@ fn is_gap(character: char) -> bool {
     character.is_whitespace() || character == ','
 }
 
-/// `text` as a string token.
+/// `text` as a string token. A backslash is doubled only where it must be, as Gambit misreads a doubled one.
 pub(super) fn string(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    let mut token = String::from('"');
+    for (at, character) in text.char_indices() {
+        let is_escaped = character == '"'
+            || character == '\\' && matches!(text.as_bytes().get(at + 1), None | Some(b'"' | b'\\'));
+        token.extend(is_escaped.then_some('\\').into_iter().chain([character]));
+    }
+    token + "\""
 }
 
 impl<'a> Tokens<'a> {

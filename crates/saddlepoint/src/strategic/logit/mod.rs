@@ -40,8 +40,9 @@ pub(super) struct Limit {
     pub(super) payoffs: Vec<f64>,
     /// The most that any player gains by changing alone.
     pub(super) regret: f64,
-    /// With λ in units of the reciprocal of the range of the payoffs.
+    /// With λ in multiples of `unit`, which is the reciprocal of the range of the payoffs.
     pub(super) branch: Branch,
+    pub(super) unit: f64,
 }
 
 pub(super) fn response(
@@ -85,6 +86,7 @@ pub(super) fn limit(game: &StrategicGame, context: &Context) -> Result<Result<Li
                 payoffs: (0..game.players()).map(|i| least[i] + ranges[i] * payoffs[i]).collect(),
                 regret: regrets.iter().zip(&ranges).map(|(regret, range)| regret * range).fold(0.0, f64::max),
                 branch,
+                unit: 1.0 / floats.scaled(1.0).max(f64::MIN_POSITIVE),
             }));
         }
     }

@@ -30,12 +30,25 @@ pub(super) fn add(report: &mut Report, analysis: &Analysis) {
     ];
     if let Some(OneEquilibrium::Approximate(limit)) = &analysis.equilibrium {
         let mixes = limit.mixes.iter().zip(&limit.payoffs).enumerate();
-        let across = text![&lambda, ", from 0 to infinity, on a squeezed scale"];
+        let across = text![
+            &lambda,
+            " / (",
+            &lambda,
+            " + ",
+            Text::approximate(MIDDLE_LAMBDA * limit.unit),
+            "), which is 1 in the limit"
+        ];
         report
             .section("One equilibrium")
-            .paragraph(text![&rule, "The limit of that branch is a Nash equilibrium, given here approximately; there may be others."])
-            .list(mixes.map(|(player, (mix, &payoff))| text![mixed(game, player, mix), ", and gets ", Text::approximate(payoff), "."]))
-            .paragraph(text!["The most that a player gains by changing alone is ", Text::approximate(limit.regret), "."])
+            .paragraph(text![&rule, "The limit is a Nash equilibrium, approximately:"])
+            .list(mixes.map(|(player, (mix, &payoff))| {
+                text![mixed(game, player, mix), ", and gets ", Text::approximate(payoff), "."]
+            }))
+            .paragraph(text![
+                "The most that a player gains by changing alone is ",
+                Text::approximate(limit.regret),
+                "."
+            ])
             .plot(plot(game, &limit.branch, (across, 0.0..=1.0), |scaled| scaled / (MIDDLE_LAMBDA + scaled)));
     }
     if let Some(point) = &analysis.response {

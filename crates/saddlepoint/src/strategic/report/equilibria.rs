@@ -29,7 +29,7 @@ pub(super) fn add(report: &mut Report, analysis: &Analysis) {
         section.paragraph(text![
             "A strategy is evolutionarily stable if a population that plays it does strictly better than any small group ",
             "of mutants, pure or mixed. ",
-            ["No strategy is stable here.", "One is:", "These are:"][stable.len().min(2)],
+            ["No strategy is stable here.", "The only one is:", "These are:"][stable.len().min(2)],
         ]);
         section.list(listed(stable.iter().map(|mix| game.mix(0, mix))));
     }

@@ -23,11 +23,13 @@ pub(super) fn report(analysis: &Analysis) -> Report {
         Some(_) => "Constant-sum game".to_owned(),
         None => format!("Game of {}", crate::wording::count(game.players(), "player")),
     };
-    let title = game
-        .names
-        .title
-        .as_deref()
-        .map_or_else(|| format!("{kind}, {}", shape.join(" × ")).into(), Text::from);
+    let title = game.names.title.as_deref().map_or_else(
+        || {
+            format!("{kind}, {}", shape.join(" × ") + if game.players() == 1 { " strategies" } else { "" })
+                .into()
+        },
+        Text::from,
+    );
     let mut report = Report::new(
         title,
         text![headline(analysis), Text::join(analysis.notes.iter().map(|note| text![" ", &**note]), "")],
