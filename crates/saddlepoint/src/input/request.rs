@@ -140,7 +140,8 @@ impl Request {
             None => loader.without_table()?,
         };
         let Some(game) = loader.game else {
-            let remedy = "add game = \"matrix\" (in JSON, \"game\": \"matrix\"), or another name from `saddlepoint games`";
+            let remedy = "add game = \"matrix\" (in JSON, \"game\": \"matrix\"), or another name from \
+                          `saddlepoint games`";
             return Err(Error::input("`game` is missing", remedy).at(place));
         };
         fields.override_with(typed(&arguments, &game.schema(), |key| !is_loader_key(key))?);

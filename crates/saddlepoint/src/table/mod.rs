@@ -4,6 +4,7 @@ mod ambiguity;
 mod bracketed;
 mod delimited;
 mod grid;
+mod header;
 mod labels;
 mod layout;
 mod margins;
@@ -13,6 +14,7 @@ mod pairs;
 mod range;
 mod separator;
 mod spelling;
+mod summaries;
 #[cfg(test)]
 mod tests;
 mod workbook;
