@@ -10,6 +10,8 @@ use crate::input::{DecimalMark, ReadingOptions, Source};
 use crate::wording::quoted;
 
 const SAMPLE_LINES: usize = 100;
+/// Ten of the longest lines tell as much as a hundred.
+const SAMPLE_BYTES: usize = 10 * SAMPLE_LINE_BYTES;
 const SAMPLE_HEADINGS: usize = 5;
 const SAMPLE_FIELDS: usize = 40;
 const SAMPLE_LINE_BYTES: usize = 4000;
@@ -57,8 +59,12 @@ pub(super) fn choose(
         .enumerate()
         .filter(|(i, line)| *i < SAMPLE_HEADINGS || line.bytes().any(|byte| byte.is_ascii_digit()))
         .map(|(_, line)| line);
-    let lines: Vec<&str> =
-        lines.take(SAMPLE_LINES).map(|line| &line[..line.floor_char_boundary(SAMPLE_LINE_BYTES)]).collect();
+    let lines = lines.take(SAMPLE_LINES).map(|line| &line[..line.floor_char_boundary(SAMPLE_LINE_BYTES)]);
+    let within_budget = |used: &mut usize, line| {
+        *used += str::len(line);
+        (*used <= SAMPLE_BYTES).then_some(line)
+    };
+    let lines: Vec<&str> = lines.scan(0, within_budget).collect();
     let given = options.separator.as_deref().map(named).transpose()?;
     if let Some(character) = given.or(source.text.lines().next().and_then(declared)) {
         return Ok(if character == ' ' { spaces(&lines) } else { Separator::Character(character) });
