@@ -14,7 +14,7 @@ pub(crate) struct ReadingOptions {
     pub(crate) file: Option<String>,
     /// The sheet of a workbook, by name or by position from 1. Default: the first that holds a table.
     pub(crate) sheet: Option<String>,
-    /// The cells to read, labels included, such as B2:E6. Nothing inside it is skipped.
+    /// The cells to read, labels included, such as B2:E6. No row of numbers inside it is left out.
     pub(crate) range: Option<String>,
     /// Whether the first column holds the rows' labels.
     pub(crate) row_labels: Option<bool>,
