@@ -137,7 +137,7 @@ fn a_large_group_needs_no_table() {
 
 #[test]
 fn in_a_large_beauty_contest_nobody_gains_by_going_from_1_to_0() {
-    let hall = Study::built_in("beauty-contest").unwrap().with_parameters([("group_size", "100")]).unwrap();
+    let hall = Study::built_in("beauty-contest").unwrap().with_parameters([("players", "100")]).unwrap();
     assert_eq!(outcomes(&predictions(&hall)[0]), ["guess=0", "guess=1"]);
 }
 
