@@ -44,14 +44,3 @@ pub enum LabError {
     #[error("the database failed: {0}")]
     Database(String),
 }
-
-impl From<sqlx::Error> for LabError {
-    fn from(error: sqlx::Error) -> Self {
-        Self::Database(match error {
-            sqlx::Error::Database(error) => error.message().to_owned(),
-            sqlx::Error::PoolTimedOut => "it does not answer".to_owned(),
-            sqlx::Error::Io(error) => error.to_string(),
-            other => other.to_string(),
-        })
-    }
-}

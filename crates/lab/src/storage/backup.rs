@@ -6,6 +6,7 @@ use std::path::Path;
 use sqlx::Connection;
 
 use super::database::{Database, absolute};
+use super::failed;
 use crate::LabError;
 
 impl Database {
@@ -30,8 +31,8 @@ impl Database {
             absolute(partial.path()).ok_or_else(|| refused(&"its name is not UTF-8", "give another name"))?;
         let mut connection = self.connect_to_read().await?;
         let written = sqlx::query("VACUUM INTO $1").bind(name).execute(&mut connection).await;
-        connection.close().await?;
-        written.map_err(|error| unwritable(&LabError::from(error)))?;
+        connection.close().await.map_err(failed)?;
+        written.map_err(|error| unwritable(&failed(error)))?;
         let kept = fs::File::sync_all(partial.as_file()).and_then(|()| Ok(partial.persist_noclobber(copy)?));
         kept.map(drop).map_err(|error| unwritable(&error))
     }

@@ -109,6 +109,15 @@ pub(crate) struct Lock<'a> {
     pub(crate) heartbeat: Option<Millis>,
 }
 
+fn failed(error: sqlx::Error) -> LabError {
+    LabError::Database(match error {
+        sqlx::Error::Database(error) => error.message().to_owned(),
+        sqlx::Error::PoolTimedOut => "it does not answer".to_owned(),
+        sqlx::Error::Io(error) => error.to_string(),
+        other => other.to_string(),
+    })
+}
+
 fn damaged(session: &str, reason: impl std::fmt::Display) -> LabError {
     LabError::Unusable(format!("the session {session} cannot be read by this version: {reason}"))
 }
@@ -135,7 +144,11 @@ impl Storage {
     }
 
     pub(crate) async fn ping(&self) -> Result<(), LabError> {
-        Ok(sqlx::query("SELECT version FROM saddlepoint_schema").fetch_one(&self.readers).await.map(drop)?)
+        sqlx::query("SELECT version FROM saddlepoint_schema")
+            .fetch_one(&self.readers)
+            .await
+            .map(drop)
+            .map_err(failed)
     }
 
     /// Says whether its id and its code were free.
@@ -153,14 +166,20 @@ impl Storage {
             .bind(info.participants as i64)
             .bind(info.seed as i64)
             .bind(i64::from(info.is_test));
-        if insert.execute(&mut *transaction).await?.rows_affected() == 0 {
+        if insert.execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
             return Ok(false);
         }
         for (name, content) in &study.files.contents {
             let insert = sqlx::query("INSERT INTO files (session, name, content) VALUES ($1, $2, $3)");
-            insert.bind(&info.id).bind(name).bind(content).execute(&mut *transaction).await?;
+            insert
+                .bind(&info.id)
+                .bind(name)
+                .bind(content)
+                .execute(&mut *transaction)
+                .await
+                .map_err(failed)?;
         }
-        transaction.commit().await?;
+        transaction.commit().await.map_err(failed)?;
         Ok(true)
     }
 
@@ -169,7 +188,8 @@ impl Storage {
         let query = "SELECT id, code, study, title, created, ceiling, seed, is_test, program_version FROM sessions ORDER BY created DESC";
         Ok(sqlx::query_as::<_, InfoRow>(query)
             .fetch_all(&self.readers)
-            .await?
+            .await
+            .map_err(failed)?
             .into_iter()
             .map(SessionInfo::from)
             .collect())
@@ -180,24 +200,32 @@ impl Storage {
         if !id_or_code.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return Err(LabError::NoSession);
         }
-        let query = "SELECT id, code, study, title, created, ceiling, seed, is_test, program_version FROM sessions WHERE id = $1 OR code = $1";
-        let row = sqlx::query_as::<_, InfoRow>(query).bind(id_or_code).fetch_optional(&self.readers).await?;
+        let query = "SELECT id, code, study, title, created, ceiling, seed, is_test, program_version \
+                     FROM sessions WHERE id = $1 OR code = $1";
+        let row = sqlx::query_as::<_, InfoRow>(query)
+            .bind(id_or_code)
+            .fetch_optional(&self.readers)
+            .await
+            .map_err(failed)?;
         row.map(SessionInfo::from).ok_or(LabError::NoSession)
     }
 
     /// The ids of the sessions in which some clock is running out.
     pub(crate) async fn timed(&self) -> Result<Vec<String>, LabError> {
-        Ok(sqlx::query_scalar("SELECT id FROM sessions WHERE heartbeat IS NOT NULL")
+        sqlx::query_scalar("SELECT id FROM sessions WHERE heartbeat IS NOT NULL")
             .fetch_all(&self.readers)
-            .await?)
+            .await
+            .map_err(failed)
     }
 
     /// The session's own copy of its study.
     pub(crate) async fn study(&self, info: &SessionInfo) -> Result<Study, LabError> {
         let query = sqlx::query_as("SELECT main_file, parameters FROM sessions WHERE id = $1");
-        let (main, parameters): (String, String) = query.bind(&info.id).fetch_one(&self.readers).await?;
+        let (main, parameters): (String, String) =
+            query.bind(&info.id).fetch_one(&self.readers).await.map_err(failed)?;
         let query = sqlx::query_as("SELECT name, content FROM files WHERE session = $1");
-        let contents: Vec<(String, Vec<u8>)> = query.bind(&info.id).fetch_all(&self.readers).await?;
+        let contents: Vec<(String, Vec<u8>)> =
+            query.bind(&info.id).fetch_all(&self.readers).await.map_err(failed)?;
         let files = Arc::new(Files { main, contents: contents.into_iter().collect() });
         let overrides = serde_json::from_str(&parameters).map_err(|error| damaged(&info.id, error))?;
         Study::from_files(&info.study, files, overrides).map_err(|mistakes| damaged(&info.id, mistakes))
@@ -211,10 +239,10 @@ impl Storage {
             "DELETE FROM files WHERE session = $1",
             "DELETE FROM sessions WHERE id = $1",
         ] {
-            sqlx::query(statement).bind(session).execute(&mut *transaction).await?;
+            sqlx::query(statement).bind(session).execute(&mut *transaction).await.map_err(failed)?;
         }
         self.notify(&mut *transaction, session, &News::Changed).await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await.map_err(failed)
     }
 
     /// Writes the database anew without what has been deleted, which would otherwise stay in its free space.
@@ -225,13 +253,13 @@ impl Storage {
         } else {
             "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
         };
-        Ok(self.writer.execute(statements).await.map(drop)?)
+        self.writer.execute(statements).await.map(drop).map_err(failed)
     }
 
     /// The number of the session's latest batch.
     pub(crate) async fn batches(&self, session: &str) -> Result<i64, LabError> {
         let query = sqlx::query_scalar("SELECT batches FROM sessions WHERE id = $1");
-        query.bind(session).fetch_optional(&self.readers).await?.ok_or(LabError::NoSession)
+        query.bind(session).fetch_optional(&self.readers).await.map_err(failed)?.ok_or(LabError::NoSession)
     }
 
     pub(crate) async fn replay(&self, session: &str, setup: Setup) -> Result<Replica, LabError> {
@@ -245,7 +273,8 @@ impl Storage {
         loop {
             let query = "SELECT number, format, committed, facts FROM batches WHERE session = $1 AND number > $2 ORDER BY number LIMIT $3";
             let query = sqlx::query_as(query).bind(session).bind(replica.batches).bind(PAGE);
-            let rows: Vec<(i64, i64, Millis, String)> = query.fetch_all(&self.readers).await?;
+            let rows: Vec<(i64, i64, Millis, String)> =
+                query.fetch_all(&self.readers).await.map_err(failed)?;
             for (number, format, time, facts) in &rows {
                 if *format > FORMAT {
                     return Err(damaged(session, "a newer saddlepoint has written to it"));
@@ -270,8 +299,12 @@ impl Storage {
         let query = sqlx::query_as(
             "UPDATE sessions SET batches = batches + 1 WHERE id = $1 RETURNING batches, heartbeat",
         );
-        let (number, heartbeat) =
-            query.bind(session).fetch_optional(&mut *transaction).await?.ok_or(LabError::NoSession)?;
+        let (number, heartbeat) = query
+            .bind(session)
+            .fetch_optional(&mut *transaction)
+            .await
+            .map_err(failed)?
+            .ok_or(LabError::NoSession)?;
         Ok(Lock { transaction, storage: self, session, number, heartbeat })
     }
 }
@@ -291,10 +324,11 @@ impl Lock<'_> {
                 .bind(self.number - i64::from(facts.is_empty()))
                 .bind(self.session)
                 .execute(&mut *self.transaction)
-                .await?;
+                .await
+                .map_err(failed)?;
         }
         if facts.is_empty() {
-            return Ok(self.transaction.commit().await?);
+            return self.transaction.commit().await.map_err(failed);
         }
         let insert = sqlx::query(
             "INSERT INTO batches (session, number, format, committed, facts) VALUES ($1, $2, $3, $4, $5)",
@@ -307,8 +341,9 @@ impl Lock<'_> {
             .bind(time)
             .bind(facts)
             .execute(&mut *self.transaction)
-            .await?;
+            .await
+            .map_err(failed)?;
         self.storage.notify(&mut *self.transaction, self.session, &News::Changed).await?;
-        Ok(self.transaction.commit().await?)
+        self.transaction.commit().await.map_err(failed)
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::postgres::PgListener;
 use sqlx::{Any, Executor};
 
-use super::Storage;
+use super::{Storage, failed};
 use crate::LabError;
 
 const CHANNEL: &str = "saddlepoint";
@@ -41,7 +41,12 @@ impl Storage {
     ) -> Result<(), LabError> {
         if self.database.is_shared() {
             let message = serde_json::to_string(&(self.server, session, news)).expect("news is JSON");
-            sqlx::query("SELECT pg_notify($1, $2)::text").bind(CHANNEL).bind(message).execute(on).await?;
+            sqlx::query("SELECT pg_notify($1, $2)::text")
+                .bind(CHANNEL)
+                .bind(message)
+                .execute(on)
+                .await
+                .map_err(failed)?;
         }
         Ok(())
     }
@@ -51,9 +56,9 @@ impl Storage {
     }
 
     pub(crate) async fn listen(&self) -> Result<Listener, LabError> {
-        let mut connection = PgListener::connect(&self.database.url("")?).await?;
+        let mut connection = PgListener::connect(&self.database.url("")?).await.map_err(failed)?;
         connection.eager_reconnect(false);
-        connection.listen(CHANNEL).await?;
+        connection.listen(CHANNEL).await.map_err(failed)?;
         Ok(Listener { connection, server: self.server })
     }
 }
@@ -65,8 +70,9 @@ impl Listener {
             let Ok(received) = tokio::time::timeout(SILENCE, self.connection.try_recv()).await else {
                 return Ok(None);
             };
-            let received =
-                received?.ok_or_else(|| LabError::Database("the connection was lost".to_owned()))?;
+            let received = received
+                .map_err(failed)?
+                .ok_or_else(|| LabError::Database("the connection was lost".to_owned()))?;
             match serde_json::from_str::<(u64, String, News)>(received.payload()) {
                 Ok((server, session, news)) if server != self.server => return Ok(Some((session, news))),
                 _ => {}

@@ -7,6 +7,7 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::{Any, AnyConnection, AnyPool, AssertSqlSafe, Connection, Executor, Transaction};
 
 use super::database::{Database, Location};
+use super::failed;
 use crate::LabError;
 
 /// Each takes a database from the version before it to its own, from 1. A released one is never edited.
@@ -58,22 +59,24 @@ impl Database {
         if self.is_shared() { &POSTGRES } else { &SQLITE }
     }
 
-    pub(super) async fn begin(&self, writer: &AnyPool) -> Result<Transaction<'static, Any>, sqlx::Error> {
-        writer.begin_with(self.dialect().begin).await
+    pub(super) async fn begin(&self, writer: &AnyPool) -> Result<Transaction<'static, Any>, LabError> {
+        writer.begin_with(self.dialect().begin).await.map_err(failed)
     }
 
     /// 0 for an empty database.
     async fn version(&self, connection: &mut AnyConnection) -> Result<usize, LabError> {
         let tables: Vec<String> =
-            sqlx::query_scalar(self.dialect().tables).fetch_all(&mut *connection).await?;
+            sqlx::query_scalar(self.dialect().tables).fetch_all(&mut *connection).await.map_err(failed)?;
         if tables.is_empty() {
             return Ok(0);
         }
         if !tables.iter().any(|table| table == "saddlepoint_schema") {
             return Err(self.unusable("it belongs to another program", "name another, or an empty one"));
         }
-        let version: i64 =
-            sqlx::query_scalar("SELECT version FROM saddlepoint_schema").fetch_one(connection).await?;
+        let version: i64 = sqlx::query_scalar("SELECT version FROM saddlepoint_schema")
+            .fetch_one(connection)
+            .await
+            .map_err(failed)?;
         usize::try_from(version).ok().filter(|&version| version <= MIGRATIONS.len()).ok_or_else(|| {
             let reason = format!(
                 "it is from a newer saddlepoint (format {version}, and this one reads up to {})",
@@ -90,7 +93,7 @@ impl Database {
             matches!(&self.0, Location::File(path) if Path::new(&format!("{}-wal", path.display())).exists());
         let url = self.url(if has_log { "ro" } else { "rw" })?;
         let connected = tokio::time::timeout(Duration::from_secs(10), AnyConnection::connect(&url)).await;
-        Ok(connected.map_err(|_| LabError::Database("it does not answer".to_owned()))??)
+        connected.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map_err(failed)
     }
 
     /// Its version, found without changing it. Unless it `may_be_new`, it must have been used.
@@ -101,7 +104,7 @@ impl Database {
             _ => {
                 let mut connection = self.connect_to_read().await?;
                 let version = self.version(&mut connection).await;
-                connection.close().await?;
+                connection.close().await.map_err(failed)?;
                 (version?, "it is empty")
             }
         };
@@ -113,14 +116,17 @@ impl Database {
 
     async fn migrate(&self, writer: &AnyPool) -> Result<(), LabError> {
         let mut transaction = self.begin(writer).await?;
-        transaction.execute(self.dialect().exclude).await?;
+        transaction.execute(self.dialect().exclude).await.map_err(failed)?;
         // Another process may have done it since the database was inspected.
         for (before, migration) in MIGRATIONS.iter().enumerate().skip(self.version(&mut transaction).await?) {
-            transaction.execute(AssertSqlSafe(migration.replace("BLOB", self.dialect().bytes))).await?;
+            transaction
+                .execute(AssertSqlSafe(migration.replace("BLOB", self.dialect().bytes)))
+                .await
+                .map_err(failed)?;
             let update = sqlx::query("UPDATE saddlepoint_schema SET version = $1");
-            update.bind(before as i64 + 1).execute(&mut *transaction).await?;
+            update.bind(before as i64 + 1).execute(&mut *transaction).await.map_err(failed)?;
         }
-        Ok(transaction.commit().await?)
+        transaction.commit().await.map_err(failed)
     }
 
     async fn pool(&self, connections: u32) -> Result<AnyPool, LabError> {
@@ -134,7 +140,7 @@ impl Database {
             .after_connect(|connection, _| {
                 Box::pin(async { connection.execute(dialect.set_up).await.map(drop) })
             });
-        Ok(options.connect(&self.url("rwc")?).await?)
+        options.connect(&self.url("rwc")?).await.map_err(failed)
     }
 
     /// The connections that write, and those that read beside them.
@@ -143,7 +149,7 @@ impl Database {
             let version = self.inspect(creates).await?;
             let writer = self.pool(self.dialect().writers).await?;
             if !self.is_shared() {
-                writer.execute("PRAGMA journal_mode = WAL").await?;
+                writer.execute("PRAGMA journal_mode = WAL").await.map_err(failed)?;
             }
             if version < MIGRATIONS.len() {
                 self.migrate(&writer).await?;
