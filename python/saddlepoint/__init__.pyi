@@ -160,6 +160,7 @@ def solve(
     min_count: SupportsIndex | None = None,
     max_count: SupportsIndex | None = None,
     limit: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """An impartial game on heaps of tokens: Nim, Wythoff's game, OOOOOOB and others, or your own.
@@ -182,6 +183,7 @@ def solve(
     second_start: str | int | None = None,
     heights: Any | None = None,
     misere: bool | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Two players move a token along the edges of a graph, and delete something after each move.
@@ -199,6 +201,7 @@ def solve(
     graph: str | None = None,
     pattern: Any | None = None,
     initiator: str | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Two players pack copies of a small pattern into a graph; one wants many, and the other few.
@@ -218,6 +221,7 @@ def solve(
     arity: SupportsIndex | None = None,
     places: SupportsIndex | None = None,
     limit: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """The Towers of Hanoi, with a binary tree in place of the tower.
@@ -238,6 +242,7 @@ def solve(
     target_rule: str | None = None,
     negate: bool | None = None,
     reflection: Collection[Any] | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """One player offers sets, and the other picks an element of each, aiming at a target.
@@ -256,6 +261,7 @@ def solve(
     transitions: Collection[Any] | None = None,
     start: Any | None = None,
     horizon: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """A finite Markov chain, run until it enters an absorbing state.
@@ -275,6 +281,7 @@ def solve(
     strengths: Collection[Any] | None = None,
     sits_out: str | None = None,
     horizon: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Three players play rounds two at a time, and the loser gives way to the one who sat out.
@@ -296,6 +303,7 @@ def solve(
     floor: bool | None = None,
     rounds: SupportsIndex | None = None,
     horizon: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Each turn adds a random step to a pile of chips, until it reaches a target.
@@ -315,6 +323,7 @@ def solve(
     modulo: bool | None = None,
     p: _Number | None = None,
     horizon: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Each round a coin gives one player `a` chips and the other `b`, until one of them holds the right number.
@@ -332,6 +341,7 @@ def solve(
     symbols: Any | None = None,
     best_reply: bool | None = None,
     horizon: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Symbols are drawn at random until the latest spell one of some patterns, which wins.
@@ -351,6 +361,7 @@ def solve(
     multiplier: Any | None = None,
     cube: str | None = None,
     proposals: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """A token walks to one end or the other, and on the way a player may propose to multiply the stake.
@@ -368,6 +379,7 @@ def solve(
     states: Collection[Any] | None = None,
     discount: _Number | None = None,
     precision: _Number | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """A zero-sum game that moves from state to state, with discounted rewards.
@@ -387,6 +399,7 @@ def solve(
     first_interval: Collection[Any] | None = None,
     second_interval: Collection[Any] | None = None,
     precision: _Number | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """A discounted zero-sum game in which the players pick real numbers x and y, and rewards are polynomials.
@@ -404,6 +417,7 @@ def solve(
     objective: str | None = None,
     target: Collection[Any] | None = None,
     priorities: Any | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Two players move at once through a graph for ever, and the first wins if the states meet an objective.
@@ -428,6 +442,7 @@ def solve(
     maximal_losing: Collection[Any] | None = None,
     preset: str | None = None,
     names: Collection[Any] | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """A yes-no voting system: how much power each voter has, and what kind of system it is.
@@ -445,8 +460,10 @@ def solve(
     pay: Collection[Any] | None = None,
     play: Any | None = None,
     edges: Collection[Any] | None = None,
+    graph: str | None = None,
     loss: _Number | None = None,
     limit: SupportsIndex | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Each player either pays a fixed fee, or plays and bears a cost that never falls as more play.
@@ -464,8 +481,9 @@ def solve(
     payoffs: Any | None = None,
     entanglement: _Number | None = None,
     moves: Collection[Any] | None = None,
-    play: Any | None = None,
+    play: Collection[Any] | None = None,
     space: str | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Two players each turn one of two entangled qubits, and the measured bits pick a cell of a 2×2 game.
@@ -481,11 +499,13 @@ def solve(
     /,
     *,
     numbers: Collection[Any] | None = None,
-    largest: _Number | None = None,
+    largest: SupportsIndex | None = None,
     edges: Collection[Any] | None = None,
+    graph: str | None = None,
     directed: bool | None = None,
     worlds: Collection[Any] | None = None,
     turns: str | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Each player sees every number but their own, and announces it once they are sure of it.
@@ -505,6 +525,7 @@ def solve(
     weights: Collection[Any] | None = None,
     start: Any | None = None,
     check: Any | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """Each player chooses real variables, under constraints that may involve the others' choices.
@@ -527,6 +548,7 @@ def solve(
     cells: SupportsIndex | None = None,
     steps: SupportsIndex | None = None,
     probes: Collection[Any] | None = None,
+    title: str | None = None,
     **options: Unpack[_Options],
 ) -> Answer:
     """A crowd on a circle, in which each member plans against the density of all.

@@ -33,7 +33,14 @@ class _Options(TypedDict, total=False):
     threads: int | None
 """
 LAST = "@overload\ndef solve(subject: str | PathLike[str] | Collection[Any], /, **parameters: Any) -> Answer:\n"
-TYPES = {"true | false": "bool", "integer": "SupportsIndex", "number": "_Number", "text": "str", "label": "str | int"}
+TYPES = {
+    "true | false": "bool",
+    "integer": "SupportsIndex",
+    "number": "_Number",
+    "text": "str",
+    "formula": "str",
+    "label": "str | int",
+}
 
 
 def annotation(key: Parameter) -> str:
@@ -43,7 +50,7 @@ def annotation(key: Parameter) -> str:
         return TYPES[key.kind]
     if " | " in key.kind:
         return "str | bool" if "true" in key.kind else "str"
-    return "Collection[Any]" if key.kind.startswith(("list of", "table of", "nested", "map of")) else "Any"
+    return "Collection[Any]" if key.kind.startswith(("list of", "pair of", "table of", "nested", "map of")) else "Any"
 
 
 def docstring(paragraphs: list[str]) -> str:

@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::ArgValueCompleter;
-use saddlepoint::{Bytes, Entry};
+use saddlepoint::{Bytes, Context, Entry};
 use saddlepoint_lab::{Settings, Study, Table};
 
 use crate::{catalogue, completions};
@@ -65,7 +65,7 @@ pub(crate) enum Command {
     Convert(Convert),
     /// List the games, or show one game's parameters and examples
     Games {
-        /// The game to show
+        /// The game to show, or one of its examples
         #[arg(add = ArgValueCompleter::new(completions::games))]
         game: Option<String>,
     },
@@ -113,18 +113,44 @@ pub(crate) struct Solve {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub(crate) threads: Option<NonZeroUsize>,
-    /// Give up after this long
-    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
-    pub(crate) time_limit: Duration,
-    /// Refuse a job that needs more memory than this
-    #[arg(long, value_name = "SIZE", default_value = "2GB")]
-    pub(crate) memory_limit: Bytes,
+    #[command(flatten)]
+    pub(crate) budget: Budget,
     /// Solve at each of these values, as in n=1..50, p=0..1:0.1 or rules=nim,wythoff. Several make a grid
     #[arg(long, value_name = "KEY=VALUES")]
     pub(crate) sweep: Vec<String>,
     /// With --sweep: keep only these parts of each answer, as in value,strategies.1
     #[arg(long, value_name = "PATHS", value_delimiter = ',', requires = "sweep")]
     pub(crate) select: Vec<String>,
+}
+
+const TIME_LIMIT: &str = "600";
+const MEMORY_LIMIT: &str = "2GB";
+
+#[derive(Args)]
+pub(crate) struct Budget {
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value = TIME_LIMIT, value_parser = seconds)]
+    pub(crate) time_limit: Duration,
+    /// Refuse a job that needs more memory than this
+    #[arg(long, value_name = "SIZE", default_value = MEMORY_LIMIT)]
+    pub(crate) memory_limit: Bytes,
+}
+
+/// For a command that has no such flags.
+impl Default for Budget {
+    fn default() -> Self {
+        Self {
+            time_limit: seconds(TIME_LIMIT).expect("it is a time"),
+            memory_limit: MEMORY_LIMIT.parse().expect("it is a size"),
+        }
+    }
+}
+
+impl Budget {
+    /// Its clock starts now.
+    pub(crate) fn start(&self) -> Context {
+        Context::default().with_time_limit(self.time_limit).with_memory_limit(self.memory_limit)
+    }
 }
 
 #[derive(Args)]
@@ -138,6 +164,8 @@ pub(crate) struct Convert {
     /// The game's parameters and the reading options. They override the file
     #[arg(value_name = "KEY=VALUE", add = ArgValueCompleter::new(completions::keys))]
     pub(crate) parameters: Vec<String>,
+    #[command(flatten)]
+    pub(crate) budget: Budget,
 }
 
 #[derive(Args)]
@@ -283,7 +311,8 @@ pub(crate) enum Format {
 pub(crate) fn help_wanted_for(arguments: &[OsString]) -> Option<&'static Entry> {
     let [_, command, game, rest @ ..] = arguments else { return None };
     let is_help = command == "solve" && rest.iter().any(|flag| flag == "--help" || flag == "-h");
-    saddlepoint::find_game(game.to_str().filter(|_| is_help)?).ok()
+    let name = game.to_str().filter(|_| is_help)?;
+    saddlepoint::find_game(name).ok().or_else(|| catalogue::game_of_example(name))
 }
 
 fn table() -> impl TypedValueParser<Value = Table> {

@@ -1,7 +1,11 @@
 //! `saddlepoint games`: help that is written from the registry.
 
 use anstyle::Style;
+use saddlepoint::document::quoted;
 use saddlepoint::{Entry, Parameter};
+use saddlepoint_lab::Study;
+
+use crate::console::{self, Failure};
 
 const WIDTH: usize = 96;
 const BOLD: Style = Style::new().bold();
@@ -50,14 +54,39 @@ pub(crate) fn list() -> String {
     )
 }
 
+/// The game that has an example called `name`.
+pub(crate) fn game_of_example(name: &str) -> Option<&'static Entry> {
+    saddlepoint::games().iter().find(|game| game.examples().iter().any(|example| example.name == name))
+}
+
+/// The game called `name`, or the one that it is an example of.
+pub(crate) fn find(name: &str) -> Result<&'static Entry, Failure> {
+    if let Some(game) = game_of_example(name) {
+        console::note(&format!(
+            "`{name}` is an example of the game `{}`, and takes its parameters",
+            game.name()
+        ));
+        Ok(game)
+    } else if Study::built_in_text(name).is_some() {
+        Err(Failure::Flag(
+            format!("{} is a study, and not a game", quoted(name)),
+            format!(
+                "`saddlepoint check {name}` lists its steps, and `saddlepoint new {name}` copies it to a file"
+            ),
+        ))
+    } else {
+        Ok(saddlepoint::find_game(name)?)
+    }
+}
+
 pub(crate) fn page(game: &Entry) -> String {
     let name = game.name();
     let about: Vec<String> = game.about().iter().map(|paragraph| wrapped(paragraph, 0)).collect();
-    let quoted = |argument: &&str| match argument.split_once('=') {
+    let for_shell = |argument: &&str| match argument.split_once('=') {
         Some((key, value)) if value.contains([' ', '[']) => format!("{key}='{value}'"),
         _ => (*argument).to_owned(),
     };
-    let arguments: Vec<String> = game.examples()[0].arguments.iter().map(quoted).collect();
+    let arguments: Vec<String> = game.examples()[0].arguments.iter().map(for_shell).collect();
     format!(
         "{BOLD}{name}{BOLD:#}: {}\n\nParameters:\n{}\nFor example:\n  saddlepoint solve {name} {}\n\nExamples, to solve by name:\n{}",
         about.join("\n\n"),

@@ -21,7 +21,7 @@ pub(crate) fn run(options: &Convert) -> Result<(), Failure> {
     let description = load(&options.subject, &options.parameters)?;
     let destination = Destination::new(&options.output, description.files())?;
     let mut notes = Vec::new();
-    let bytes = description.export(format, &mut notes)?;
+    let bytes = description.export(format, &mut notes, &options.budget.start())?;
     notes.iter().for_each(|note| console::note(note));
     destination.write(&bytes)
 }

@@ -45,9 +45,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<(), Failure> {
         Command::Solve(options) => solve::run(options),
         Command::Convert(options) => convert::run(&options),
         Command::Games { game: None } => output::print(&catalogue::list()),
-        Command::Games { game: Some(name) } => {
-            output::print(&catalogue::page(saddlepoint::find_game(&name)?))
-        }
+        Command::Games { game: Some(name) } => output::print(&catalogue::page(catalogue::find(&name)?)),
         Command::Serve(options) => serve::run(options),
         Command::New(options) => new::run(&options),
         Command::Check(named) => study::check(&named),

@@ -59,7 +59,8 @@ fn welcome(server: &Server, database: &Database, has_own_secret: bool, is_open: 
         .room_url()
         .unwrap_or(format!("{}  (this computer only; --host 0.0.0.0 lets phones in)", server.url()));
     format!(
-        "Experimenter: {}{secret}\nParticipants: {room}\nWorkbench:    {}{who}\nSessions are kept in {database}. Ctrl-C stops the server.\n",
+        "Experimenter: {}{secret}\nParticipants: {room}\nWorkbench:    {}{who}\nSessions are kept in \
+         {database}. Ctrl-C stops the server.\n",
         server.sign_in_url(),
         server.url(),
     )

@@ -52,13 +52,16 @@ pub(crate) fn run(options: Solve) -> Result<(), Failure> {
     let display = ProgressDisplay::new();
     let listener = display.clone();
     let context = Context::default()
-        .with_memory_limit(options.memory_limit)
+        .with_memory_limit(options.budget.memory_limit)
         .with_progress(move |progress| listener.update(progress));
     let is_working = interrupt::watch(&context);
 
     let subject = match study::to_solve(&options.subject, &options.parameters)? {
         Some((study, step)) => Subject::Study(study.into(), step),
-        None => Subject::Game(load(&options.subject, &options.parameters)?),
+        None => {
+            study::mention_namesake(&options.subject);
+            Subject::Game(load(&options.subject, &options.parameters)?)
+        }
     };
     let path = options.output.as_deref().filter(|path| *path != Path::new("-"));
     let destination =
@@ -71,7 +74,7 @@ pub(crate) fn run(options: Solve) -> Result<(), Failure> {
     }
 
     is_working.store(true, Ordering::SeqCst);
-    let context = context.with_time_limit(options.time_limit);
+    let context = context.with_time_limit(options.budget.time_limit);
     let solve = || subject.solve(&context, format, destination.is_none());
     let text = match options
         .threads

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use saddlepoint::Context;
-use saddlepoint::document::{quoted, suggestion};
+use saddlepoint::document::{count, quoted, suggestion};
 use saddlepoint_lab::{LabError, Simulation, Study, Table};
 
-use crate::arguments::{NamedStudy, Simulate};
+use crate::arguments::{Budget, NamedStudy, Simulate};
 use crate::console::{self, Failure, ProgressDisplay};
 use crate::tables::{Source, Target};
-use crate::{interrupt, output, solve};
+use crate::{catalogue, interrupt, output, solve};
 
 /// The one parameter of a study that is made from a game. Any other key is the game's.
 const ROUNDS: &str = "rounds";
@@ -26,8 +26,7 @@ fn pair(argument: &str) -> Result<(&str, &str), Failure> {
 }
 
 fn is_game_or_example(name: &str) -> bool {
-    let is_example = |game: &saddlepoint::Entry| game.examples().iter().any(|example| example.name == name);
-    saddlepoint::find_game(name).is_ok() || saddlepoint::games().iter().any(is_example)
+    saddlepoint::find_game(name).is_ok() || catalogue::game_of_example(name).is_some()
 }
 
 /// A study file, a built-in study, or the study that plays what `solve` would solve. A study that is made from a
@@ -41,7 +40,8 @@ pub(crate) fn load(subject: &Path, arguments: &[String], taken: &[&str]) -> Resu
     } else if name == "-" || name.contains(['.', '/', '\\']) || subject.is_file() || is_game_or_example(&name)
     {
         let is_the_games = |argument: &mut String| !pair(argument).is_ok_and(|(key, _)| key == ROUNDS);
-        let game = solve::load(subject, &Vec::from_iter(own.extract_if(.., is_the_games)))?.bimatrix()?;
+        let game = solve::load(subject, &Vec::from_iter(own.extract_if(.., is_the_games)))?
+            .bimatrix(&Budget::default().start())?;
         if game.payoffs.iter().flatten().all(|[first, second]| (first + second).is_zero()) {
             console::note(&format!(
                 "{name} is zero-sum: one player loses what the other wins; for other payoffs, put a pair in each cell"
@@ -87,13 +87,23 @@ pub(crate) fn to_solve(
     Ok(Some((load(subject, &parameters, &[])?, step)))
 }
 
+/// Says how to reach the built-in study that has the name of the example `subject`, if there is one.
+pub(crate) fn mention_namesake(subject: &Path) {
+    let name = subject.to_string_lossy();
+    let study = Study::built_in(&name).filter(|_| !subject.is_file());
+    if let Some(step) = study.as_ref().and_then(|study| study.play_steps().first().copied()) {
+        console::note(&format!(
+            "this is the example `{name}`; for the built-in study of that name, add {STEP}={step}"
+        ));
+    }
+}
+
 pub(crate) fn check(named: &NamedStudy) -> Result<(), Failure> {
     let study = load(&named.study, &named.parameters, &[])?;
     let steps: String = study.outline().iter().map(|line| format!("  {line}\n")).collect();
     let warnings = match study.notes().len() {
         0 => String::new(),
-        1 => ", but 1 warning".to_owned(),
-        count => format!(", but {count} warnings"),
+        some => format!(", but {}", count(some, "warning")),
     };
     output::print(&format!("{} has no mistakes{warnings}. Its steps:\n{steps}", named.study.display()))
 }

@@ -33,7 +33,7 @@ pub(crate) fn run(options: &Solve) -> Result<(), Failure> {
     let destination =
         path.map(|path| Destination::new(path, std::slice::from_ref(&options.subject))).transpose()?;
     let (display, budget) =
-        (ProgressDisplay::new(), Context::default().with_memory_limit(options.memory_limit));
+        (ProgressDisplay::new(), Context::default().with_memory_limit(options.budget.memory_limit));
     let listener = display.clone();
     let context = budget.clone().with_progress(move |progress| listener.update(progress));
     let is_working = interrupt::watch(&context);
@@ -49,7 +49,7 @@ pub(crate) fn run(options: &Solve) -> Result<(), Failure> {
         {
             clash.get_or_init(|| failure);
         }
-        Ok(subject.answer(&budget.clone().with_time_limit(options.time_limit))?)
+        Ok(subject.answer(&budget.clone().with_time_limit(options.budget.time_limit))?)
     };
     let solve = |own: &[String]| {
         answer(own).map_err(|failure| {

@@ -81,6 +81,11 @@ fn bad_input_ends_with_status_2_and_points_at_the_fault() {
     for (arguments, part) in [
         (&["solve", "matirx"][..], "did you mean `matrix`?"),
         (&["games", "matirx"], "did you mean `matrix`?"),
+        (&["games", "eu-nice"], "use the game `voting` with preset=eu-nice"),
+        (&["games", "trust"], "saddlepoint check trust"),
+        (&["solve", "chicken", "game=kuhn"], "an example of the game `tree`"),
+        (&["solve", "bertrand", "formula=[1 - x]*x"], "group with ( )"),
+        (&["convert", "leduc", "no-such-file.efg", "--memory-limit", "10B"], "--memory-limit"),
         (&["slove"], "solve"),
         (&["solve", "examples/saddle-piont.csv"], "saddle-point.csv?"),
         (&["solve", "payoffs=[[1]]"], "saddlepoint solve matrix"),
@@ -127,6 +132,21 @@ fn an_interrupt_ends_with_status_130() {
 }
 
 #[test]
+fn an_example_points_to_the_study_of_its_name() {
+    assert!(run(&["solve", "cournot"]).2.contains("add step=market"));
+    assert_eq!(run(&["solve", "cournot", "step=market", "players=4"]).2, "");
+    assert_eq!(run(&["solve", "trust"]).2, "");
+}
+
+#[test]
+fn a_formula_with_brackets_needs_no_quotes() {
+    let solve = |formula| run(&["solve", "normal", "players=2", "actions=[1, 2]", formula]);
+    let quoted = solve(r#"formula=["x * all.x[2]", "max([x, 2]) - all.x[1]"]"#);
+    assert_eq!((quoted.0, &quoted), (0, &solve("formula=[x * all.x[2], max([x, 2]) - all.x[1]]")));
+    assert_eq!(solve("formula=x * others.x[1]").0, 0);
+}
+
+#[test]
 fn a_closed_pipe_is_no_failure() {
     let mut child = command(&["solve", "-"]).spawn().unwrap();
     drop(child.stdout.take());
@@ -139,6 +159,9 @@ fn help_and_completions_come_from_the_registry() {
     assert!(run(&["games"]).1.contains("search-game"));
     assert!(run(&["games", "matrix"]).1.contains("walkthrough"));
     assert_eq!(run(&["solve", "matrix", "--help"]), run(&["games", "matrix"]));
+    let (status, page, note) = run(&["games", "kuhn"]);
+    assert!(status == 0 && page == run(&["games", "tree"]).1 && note.contains("example of the game `tree`"));
+    assert_eq!(run(&["solve", "kuhn", "--help"]).1, page);
     assert!(run(&["solve", "--help"]).1.contains("row_labels"));
     assert!(run(&["completions", "zsh"]).1.contains("compdef"));
     let complete = |words: &[&str]| {

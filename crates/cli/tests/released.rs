@@ -57,7 +57,7 @@ fn add_keys(path: String, value: &Value, keys: &mut BTreeSet<String>) {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
         Value::Integer(_) | Value::BigInteger(_) => "integer",
-        Value::Rational(_) | Value::LongInteger(_) => "exact",
+        Value::Rational(_) | Value::QuotedInteger(_) => "exact",
         Value::Float(_) => "float",
         _ => "text",
     };

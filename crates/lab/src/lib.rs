@@ -46,11 +46,7 @@ pub use session::{
 pub use simulate::{Simulated, Simulation, simulate};
 pub use storage::{Database, SessionInfo};
 pub use store::{ChoiceStore, Choices, MemoryStore, RoundChoices};
+#[doc(hidden)]
+pub use study::typed_number;
 pub use study::{Mistakes, Recruitment, Study};
 pub use theory::Prediction;
-
-/// `1 round` or `3 rounds`.
-fn counted(number: impl std::fmt::Display, noun: &str) -> String {
-    let number = number.to_string();
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
-}

@@ -77,7 +77,7 @@ async fn the_results_page_counts_what_people_chose_beside_the_equilibrium() {
     round(&first, ["cooperate", "cooperate"]).await;
     round(&first, ["cooperate", "defect"]).await;
     round(&second, ["defect", "cooperate"]).await;
-    session.control(Control::Drop { participant: 4, bot: Some("tit_for_tat".to_owned()) }).await.unwrap();
+    session.control(Control::drop(4, Some("tit_for_tat".to_owned()))).await.unwrap();
     post(&second[0], Some("defect")).await;
 
     let page = words(&session.results().await.unwrap().to_html_fragment());
@@ -110,8 +110,11 @@ async fn each_role_sees_the_table_from_its_own_side() {
     let folder = tempfile::tempdir().unwrap();
     let lab = Lab::open(scratch(&folder)).await.unwrap();
     let table = ",left,mid,right\nup,\"1,2\",\"3,4\",\"5,6\"\ndown,\"7,8\",\"9,10\",\"11,1/3\"";
-    let game =
-        Request::bytes("table.csv", table.as_bytes()).load(&mut Vec::new()).unwrap().bimatrix().unwrap();
+    let game = Request::bytes("table.csv", table.as_bytes())
+        .load(&mut Vec::new())
+        .unwrap()
+        .bimatrix(&saddlepoint::Context::default())
+        .unwrap();
     let session = lab.create(Study::from_game("table", &game).unwrap(), Settings::default()).await.unwrap();
     let mut pair = pair(&session, ["a", "b"]).await;
     pair.sort_by_key(|participant| participant.view().actions.len());

@@ -50,7 +50,7 @@ fn every_built_in_study_has_its_textbook_prediction() {
     assert_eq!(built_in("first-price-auction")[0]["theory"], json!({ "bid": "value * (n - 1) / n" }));
     assert_eq!(Study::built_in_names().count(), expected.len() + 1);
     assert_eq!(built_in("prisoners-dilemma")[0]["grim_trigger"]["discount"], "1/2");
-    assert_eq!(built_in("cournot")[0]["equilibria"][0]["points"]["mean"], "625");
+    assert_eq!(built_in("cournot")[0]["equilibria"][0]["payoffs"]["mean"], "625");
 }
 
 #[test]

@@ -40,7 +40,7 @@ async fn only_what_a_person_chose_counts() {
             post(&pair[1], returned).await;
         } else if sent != "0" {
             let answers = vec![("returned".to_owned(), Answer::Text("24".to_owned()))];
-            session.control(Control::Advance { participant: pair[1].number(), answers }).await.unwrap();
+            session.control(Control::advance(pair[1].number(), answers)).await.unwrap();
         }
     }
     // The senders earn 11, 10 and 26. Of the receivers, the one who was not asked counts, with 0, beside the 7.

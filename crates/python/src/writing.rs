@@ -60,7 +60,7 @@ impl<'py> Writer<'py> {
         match value {
             Value::Bool(truth) => truth.into_bound_py_any(self.py),
             Value::Integer(count) => count.into_bound_py_any(self.py),
-            Value::LongInteger(digits) | Value::BigInteger(digits) => self.integer(digits),
+            Value::QuotedInteger(digits) | Value::BigInteger(digits) => self.integer(digits),
             Value::Rational(number) => self.fraction(number),
             Value::Float(number) => number.into_bound_py_any(self.py),
             Value::Text(text) => text.into_bound_py_any(self.py),

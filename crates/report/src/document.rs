@@ -16,6 +16,12 @@ impl Report {
         Self { title: title.into(), headline, sections: Vec::new() }
     }
 
+    /// The same report under another title.
+    #[must_use]
+    pub fn with_title(self, title: impl Into<Text>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
     /// The result in a sentence or two.
     pub fn headline(&self) -> &Text {
         &self.headline

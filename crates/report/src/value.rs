@@ -15,10 +15,10 @@ pub enum Value {
     Bool(bool),
     /// A count or an index.
     Integer(i64),
-    /// The digits of a whole number that JavaScript would round; a string in JSON.
-    LongInteger(String),
-    /// The digits of a whole number past 64 bits, which is still an integer in JSON.
+    /// The digits of a whole number past 64 bits; an integer in JSON.
     BigInteger(String),
+    /// The digits of a whole number that JavaScript might round; a string in JSON.
+    QuotedInteger(String),
     /// An exact number; a string in JSON.
     Rational(Rational),
     /// An approximation.
@@ -70,7 +70,7 @@ impl Value {
             Self::BigInteger(digits) => write!(json, "{digits}"),
             Self::Rational(number) => write!(json, "\"{number}\""),
             Self::Float(number) => write!(json, "{}", serde_json::Value::from(*number)),
-            Self::Text(text) | Self::LongInteger(text) => return write_text(json, text),
+            Self::Text(text) | Self::QuotedInteger(text) => return write_text(json, text),
             Self::List(items) => {
                 let is_flat = !items.iter().any(|item| matches!(item, Self::List(_) | Self::Map(_)));
                 let items = items.iter().map(|item| (None, item));
@@ -127,6 +127,12 @@ impl Index<&str> for Value {
 
     fn index(&self, key: &str) -> &Value {
         self.get(key).unwrap_or(&Value::Null)
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
     }
 }
 

@@ -18,7 +18,11 @@ use std::ops::Range;
 use saddlepoint_math::{Literal, Rational};
 
 use crate::input::{self, Kind, Node, Origin, Source};
+#[doc(hidden)]
+pub use crate::output::looks_like_formula;
 pub use crate::output::string as toml_string;
+#[doc(hidden)]
+pub use crate::wording::count;
 pub use crate::wording::{closest, quoted, suggestion};
 use crate::{Error, Place};
 

@@ -27,6 +27,8 @@ pub(crate) trait Game: 'static {
     const READS_NAMES: bool = false;
     /// Whether its description has maps within maps, which a file shows better than a form.
     const IS_NESTED: bool = false;
+    /// Whether `title` is among its `Params`, as its own file formats hold one. If not, the registry adds the key.
+    const KEEPS_TITLE: bool = false;
     /// For a game that can be played move by move: see [`Description::turn`](crate::Description::turn).
     const TURN: Option<Turn<Self::Params>> = None;
 
@@ -47,6 +49,7 @@ pub(crate) trait Game: 'static {
         format: FileFormat,
         given: &Fields,
         _notes: &mut Vec<String>,
+        _context: &Context,
     ) -> Result<Vec<u8>, Error> {
         let mut fields = Fields::default();
         fields.set("game", Kind::Text(Self::NAME.to_owned()));
@@ -83,7 +86,11 @@ pub struct Example {
 }
 
 /// A solved game.
-pub struct Solved(Box<dyn Outputs>);
+pub struct Solved {
+    outputs: Box<dyn Outputs>,
+    /// In place of the report's own.
+    title: Option<String>,
+}
 
 trait Outputs: Send + Sync {
     fn answer(&self) -> Value;
@@ -103,17 +110,17 @@ impl<G: Game> Outputs for SolutionOf<G> {
 }
 
 impl Solved {
-    pub(crate) fn new<G: Game>(solution: G::Solution) -> Self {
-        Self(Box::new(SolutionOf::<G>(solution)))
+    pub(crate) fn new<G: Game>(solution: G::Solution, title: Option<String>) -> Self {
+        Self { outputs: Box::new(SolutionOf::<G>(solution)), title }
     }
 
     /// The whole answer, for programs.
     pub fn answer(&self) -> Value {
-        self.0.answer()
+        self.outputs.answer()
     }
 
     /// The answer and the way to it, for people.
     pub fn report(&self) -> Report {
-        self.0.report()
+        self.title.as_deref().into_iter().fold(self.outputs.report(), Report::with_title)
     }
 }

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde_json::Value as Json;
 
 use crate::game::{Example, Game, Solved};
-use crate::input::{Fields, Node};
+use crate::input::{Fields, Node, title};
 use crate::table::Table;
 use crate::wording::{quoted, suggestion};
 use crate::{Error, FileFormat, chance, combinatorial, continuous, social, strategic, trees};
@@ -47,11 +47,30 @@ pub fn games() -> &'static [Entry] {
 pub fn find_game(name: &str) -> Result<&'static Entry, Error> {
     GAMES.iter().find(|game| game.name == name).ok_or_else(|| {
         let names: Vec<&str> = GAMES.iter().map(Entry::name).collect();
-        Error::input(format!("there is no game called {}", quoted(name)), suggestion(name, &names))
+        let remedy = part_of_a_game(name).unwrap_or_else(|| suggestion(name, &names));
+        Error::input(format!("there is no game called {}", quoted(name)), remedy)
     })
 }
 
-type Export = fn(&Node, FileFormat, &Fields, &mut Vec<String>) -> Result<Vec<u8>, Error>;
+/// A remedy for a `name` that is an example, or one of a game's presets or rules.
+pub(crate) fn part_of_a_game(name: &str) -> Option<String> {
+    let example = |game: &Entry| {
+        let is_one = game.examples.iter().any(|example| example.name == name);
+        is_one.then(|| {
+            format!("it is an example of the game `{}`, which `saddlepoint solve {name}` solves", game.name)
+        })
+    };
+    let choice = |game: &Entry| {
+        let offers = |key: &Parameter| {
+            ["preset", "rules"].contains(&&*key.name) && key.choices.iter().any(|choice| choice == name)
+        };
+        let key = game.parameters().into_iter().find(offers)?;
+        Some(format!("use the game `{}` with {}={name}", game.name, key.name))
+    };
+    GAMES.iter().find_map(example).or_else(|| GAMES.iter().find_map(choice))
+}
+
+type Export = fn(&Node, FileFormat, &Fields, &mut Vec<String>, &Context) -> Result<Vec<u8>, Error>;
 type Turn = fn(&Node, &[Vec<usize>], &Context) -> Result<Value, Error>;
 
 /// A registered game.
@@ -92,20 +111,23 @@ impl Entry {
             name: G::NAME,
             family: G::FAMILY,
             examples: G::EXAMPLES,
-            schema: schema_of::<G::Params>,
+            schema: title::schema::<G>,
             is_nested: G::IS_NESTED,
             has_turns: G::TURN.is_some(),
             turn: |description, played, context| {
                 let message = || format!("the game `{}` is not played move by move", G::NAME);
                 let turn = G::TURN.ok_or_else(|| Error::input(message(), "solve it instead"))?;
-                turn(G::read(description)?, played, context)
+                turn(title::read::<G>(description)?.0, played, context)
             },
             reads_names: G::READS_NAMES,
             from_table: G::from_table,
-            export: |description, format, fields, notes| {
-                G::export(G::read(description)?, format, fields, notes)
+            export: |description, format, fields, notes, context| {
+                G::export(title::read::<G>(description)?.0, format, fields, notes, context)
             },
-            solve: |description, context| G::solve(G::read(description)?, context).map(Solved::new::<G>),
+            solve: |description, context| {
+                let (params, title) = title::read::<G>(description)?;
+                Ok(Solved::new::<G>(G::solve(params, context)?, title))
+            },
         }
     }
 

@@ -4,6 +4,8 @@ use saddlepoint_math::Rational;
 use saddlepoint_report::{Text, text};
 
 const MAX_QUOTED: usize = 40;
+/// A number of more bits is rounded where room is short.
+pub(crate) const SHORT_BITS: usize = 24;
 /// A report lists no more than this. The JSON answer has the rest.
 pub(crate) const LISTED: usize = 24;
 
@@ -27,13 +29,18 @@ pub(crate) fn brief(number: &Rational) -> String {
     Text::from(number).plain()
 }
 
-/// `1 row` or `3 rows`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        _ if number == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{number} {stem}ies"),
-        None => format!("{number} {noun}s"),
-    }
+/// A number in a few characters, where room is short.
+pub(crate) fn short(number: &Rational) -> Text {
+    if number.bits() <= SHORT_BITS { number.into() } else { text!["≈", number.rounded_decimal(3)] }
+}
+
+/// `1 row`, `3 strategies` or `12,000 leaves`.
+pub fn count(number: impl ToString, noun: &str) -> String {
+    let number = grouped(number);
+    let plural = [("y", "ies"), ("eaf", "eaves"), ("tex", "tices"), ("", "s")]
+        .into_iter()
+        .find_map(|(one, many)| Some(noun.strip_suffix(one)?.to_owned() + many));
+    format!("{number} {}", plural.as_deref().filter(|_| number != "1").unwrap_or(noun))
 }
 
 /// The known name that `typed` is most likely a slip for.
@@ -65,4 +72,16 @@ pub(crate) fn grouped(number: impl ToString) -> String {
 pub(crate) fn listed(items: impl ExactSizeIterator<Item = Text>) -> Text {
     let more = (items.len() > LISTED).then(|| text![grouped(items.len() - LISTED), " more"]);
     Text::series(items.take(LISTED).chain(more))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_have_their_plurals() {
+        let counts = [(1, "leaf"), (0, "row"), (3, "strategy"), (12_000, "leaf"), (2, "vertex")];
+        let expected = ["1 leaf", "0 rows", "3 strategies", "12,000 leaves", "2 vertices"];
+        assert_eq!(counts.map(|(number, noun)| count(number, noun)), expected);
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use saddlepoint::{
-    Bytes, Context, Entry, ErrorKind, Example, Request, Solved, Terminal, games, reading_options,
+    Bytes, Context, Entry, ErrorKind, Example, FileFormat, Request, Solved, Terminal, games, reading_options,
 };
 
 fn examples() -> impl Iterator<Item = (&'static Entry, &'static Example)> {
@@ -138,4 +138,18 @@ fn a_cancelled_context_gives_no_answer() {
         let description = Request::game(example.name).load(&mut Vec::new()).unwrap();
         assert_eq!(description.solve(&context).err().map(|error| error.kind()), Some(ErrorKind::Cancelled));
     }
+}
+
+#[test]
+fn every_game_takes_a_title() {
+    games().par_iter().for_each(|game| {
+        let plain = Request::game(game.examples()[0].name);
+        let titled = plain.clone().argument("title=Homework 3");
+        let written = titled.clone().load(&mut Vec::new()).unwrap();
+        let written = written.export(FileFormat::Json, &mut Vec::new(), &Context::default()).unwrap();
+        assert!(String::from_utf8(written).unwrap().contains("Homework 3"), "{}", game.name());
+        let titled = solve(titled).unwrap();
+        assert!(titled.report().to_markdown().starts_with("# Homework 3\n"), "{}", game.name());
+        assert_eq!(titled.answer(), solve(plain).unwrap().answer());
+    });
 }

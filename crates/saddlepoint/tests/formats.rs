@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 fn export(name: &str, bytes: impl Into<Vec<u8>>, format: FileFormat) -> Result<Vec<u8>, String> {
     let description = Request::bytes(name, bytes).load(&mut Vec::new()).map_err(|error| error.to_string())?;
-    description.export(format, &mut Vec::new()).map_err(|error| error.to_string())
+    description.export(format, &mut Vec::new(), &Context::default()).map_err(|error| error.to_string())
 }
 
 fn described(name: &str, bytes: impl Into<Vec<u8>>) -> Value {
@@ -132,7 +132,11 @@ fn what_a_format_cannot_hold_is_refused_or_noted() {
     let copy = described("g.toml", export("g.json", game, FileFormat::Toml).unwrap());
     assert_eq!((&copy["lambda"], &copy["pure"]), (&json!(0.5), &json!(false)));
     let mut notes = Vec::new();
-    Request::bytes("g.json", game).load(&mut notes).unwrap().export(FileFormat::Csv, &mut notes).unwrap();
+    Request::bytes("g.json", game)
+        .load(&mut notes)
+        .unwrap()
+        .export(FileFormat::Csv, &mut notes, &Context::default())
+        .unwrap();
     assert_eq!(notes, ["this format has no place for: lambda, pure"]);
 }
 

@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use saddlepoint::Rational;
 use saddlepoint::document::{Content, quoted, suggestion};
-use saddlepoint_lab::{Answer, Control, Session};
+use saddlepoint_lab::{Answer, Control, Session, typed_number};
 
 use crate::body::{Form, Object};
 use crate::problem::Problem;
@@ -14,7 +14,6 @@ pub(crate) const OF_PARTICIPANT: [&str; 9] =
     ["add-time", "message", "advance", "drop", "bot", "spare", "back", "adjust", "link"];
 /// The keys whose values are whole numbers, which a form sends as text.
 const WHOLE: [&str; 3] = ["seconds", "group", "spare"];
-const LONGEST_AMOUNT: usize = 40;
 
 fn unknown(name: &str, known: &[&str]) -> Problem {
     Problem::new(
@@ -41,9 +40,7 @@ pub(crate) fn of_form(form: &Form) -> (&str, Object) {
 fn amount(body: &mut Object, key: &str) -> Result<Option<Rational>, Problem> {
     let number = |content| match content {
         Content::Number(number) => Some(number),
-        // With three digits after it, a comma may as well separate thousands.
-        Content::Text(text) if text.split_once(',').is_some_and(|(_, rest)| rest.len() == 3) => None,
-        Content::Text(text) if text.len() <= LONGEST_AMOUNT => text.replace(',', ".").parse().ok(),
+        Content::Text(text) => typed_number(&text, false),
         _ => None,
     };
     let refusal = || Problem::invalid(format!("`{key}` must be a number, such as 1.50 or -2"));
@@ -57,14 +54,11 @@ fn of_either(name: &str, participant: Option<usize>, body: &mut Object) -> Resul
     Ok(Some(match name {
         "add-time" => {
             body.allow(&["seconds"])?;
-            Control::AddTime {
-                participant,
-                seconds: body.needed("seconds", Object::whole, "say how many to add")?,
-            }
+            Control::add_time(participant, body.needed("seconds", Object::whole, "say how many to add")?)
         }
         "message" => {
             body.allow(&["text"])?;
-            Control::Message { participant, text: body.text("text")?.unwrap_or_default() }
+            Control::message(participant, body.text("text")?.unwrap_or_default())
         }
         _ => return Ok(None),
     }))
@@ -78,10 +72,8 @@ pub(crate) fn of_session(name: &str, mut body: Object) -> Result<Control, Proble
         "pause" => bare(Control::Pause),
         "resume" => bare(Control::Resume),
         "end" => bare(Control::End),
-        "release" => body.allow(&["step"]).and_then(|()| Ok(Control::Release { step: body.text("step")? })),
-        "close-round" => {
-            body.allow(&["group"]).and_then(|()| Ok(Control::CloseRound { group: body.whole("group")? }))
-        }
+        "release" => body.allow(&["step"]).and_then(|()| Ok(Control::release(body.text("step")?))),
+        "close-round" => body.allow(&["group"]).and_then(|()| Ok(Control::close_round(body.whole("group")?))),
         _ => of_either(name, None, &mut body)?.ok_or_else(|| unknown(name, &OF_SESSION)),
     }
 }
@@ -89,27 +81,23 @@ pub(crate) fn of_session(name: &str, mut body: Object) -> Result<Control, Proble
 /// Any control of one participant but `advance` and `link`, which have answers of their own.
 pub(crate) fn of_participant(name: &str, participant: usize, mut body: Object) -> Result<Control, Problem> {
     match name {
-        "drop" => {
-            body.allow(&["bot"]).and_then(|()| Ok(Control::Drop { participant, bot: body.text("bot")? }))
-        }
-        "bot" => {
-            body.allow(&["bot"]).and_then(|()| Ok(Control::GiveToBot { participant, bot: body.text("bot")? }))
-        }
-        "back" => body.allow(&[]).map(|()| Control::GiveBack { participant }),
+        "drop" => body.allow(&["bot"]).and_then(|()| Ok(Control::drop(participant, body.text("bot")?))),
+        "bot" => body.allow(&["bot"]).and_then(|()| Ok(Control::give_to_bot(participant, body.text("bot")?))),
+        "back" => body.allow(&[]).map(|()| Control::give_back(participant)),
         "spare" => {
             body.allow(&["spare"])?;
             let spare =
                 body.needed("spare", Object::whole, "give the number of someone who waits for a group")?;
-            Ok(Control::GiveToSpare { participant, spare })
+            Ok(Control::give_to_spare(participant, spare))
         }
         "adjust" => {
             body.allow(&["amount", "reason"])?;
             let amount = body.needed("amount", amount, "say how much to add, or with a minus to take off")?;
-            Ok(Control::Adjust {
+            Ok(Control::adjust(
                 participant,
                 amount,
-                reason: body.needed("reason", Object::text, "say why, for the record")?,
-            })
+                body.needed("reason", Object::text, "say why, for the record")?,
+            ))
         }
         _ => of_either(name, Some(participant), &mut body)?.ok_or_else(|| unknown(name, &OF_PARTICIPANT)),
     }
@@ -127,5 +115,21 @@ pub(crate) async fn advance(
         let message = "they have left that screen meanwhile, so nothing was done; look at where they are now";
         return Err(Problem::new(StatusCode::CONFLICT, message));
     }
-    Ok(session.control(Control::Advance { participant, answers }).await?)
+    Ok(session.control(Control::advance(participant, answers)).await?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_is_read_as_a_participants_number_is() {
+        let read = |text: &str| {
+            let mut body = Object(vec![("amount".to_owned(), Content::Text(text.to_owned()))]);
+            amount(&mut body, "amount").ok().flatten()
+        };
+        assert_eq!(read("−1,5"), Some(Rational::new(-3, 2)));
+        assert_eq!(read("0,125"), Some(Rational::new(1, 8)));
+        assert_eq!(read("1,000"), None);
+    }
 }

@@ -6,6 +6,7 @@ mod people;
 mod workbook;
 
 use saddlepoint::Rational;
+use saddlepoint::document::looks_like_formula;
 use saddlepoint_math::formula::Datum;
 
 pub(crate) use choices::COLUMNS as CHOICE_COLUMNS;
@@ -119,12 +120,7 @@ impl Cell {
     /// As CSV has it: a text that a spreadsheet would run gets an apostrophe, unless it is just a number.
     fn into_field(self) -> String {
         match self {
-            Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-                let is_number =
-                    text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
-                        && text.parse::<f64>().is_ok();
-                if is_number { text } else { format!("'{text}") }
-            }
+            Self::Text(text) if looks_like_formula(&text) => format!("'{text}"),
             other => other.into_text(),
         }
     }

@@ -4,12 +4,12 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use saddlepoint::Rational;
+use saddlepoint::document::count;
 
 use super::facts::{Ending, Fact, Fields, Holder, Millis, Position, Source, Turn};
 use super::party::{Open, Party, Period, Pool};
 use super::person::{Person, Response, Stay};
 use super::state::{Event, State};
-use crate::counted;
 use crate::study::{Member, Origin, Place, Records};
 
 fn is_counted(position: Position) -> bool {
@@ -211,7 +211,7 @@ impl State {
                     "pool {} in step {}, of {}",
                     self.pools.len() + 1,
                     name(step),
-                    counted(members.len(), "seat")
+                    count(members.len(), "seat")
                 ),
             ),
             Fact::Voided { group } => {

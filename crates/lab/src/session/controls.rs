@@ -11,6 +11,8 @@ use crate::study::{Kind, limits};
 const MAX_TEXT: usize = 1000;
 
 /// Something that the experimenter does. Participants and groups count from 1.
+///
+/// A variant with fields may gain more, so it is made by the function of its name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant says what its fields are")]
@@ -20,34 +22,94 @@ pub enum Control {
     /// Lets nobody else join. Whoever is then left without a group ends as unmatched.
     Close,
     /// Opens a step that has `hold`, for good. Without a name, it is the first that is still held.
+    #[non_exhaustive]
     Release { step: Option<String> },
     /// Stops every clock, and takes no answers.
     Pause,
     /// Ends a pause.
     Resume,
     /// Lengthens the clock that is running for one participant, or for all.
+    #[non_exhaustive]
     AddTime { participant: Option<usize>, seconds: u32 },
     /// Plays the defaults of those who hold up one group, or every group in which somebody waits.
+    #[non_exhaustive]
     CloseRound { group: Option<usize> },
     /// Shows one participant or all a text, in place of the one before. An empty text withdraws it.
+    #[non_exhaustive]
     Message { participant: Option<usize>, text: String },
     /// Answers someone's screen, with `answers` or else with their defaults.
+    #[non_exhaustive]
     Advance { participant: usize, answers: Vec<(String, Answer)> },
     /// Takes someone out. Their seat goes to `bot`, or else as the study's `dropouts` say.
+    #[non_exhaustive]
     Drop { participant: usize, bot: Option<String> },
     /// Fills the pool of someone who waits with bots, or else gives a bot their seat.
+    #[non_exhaustive]
     GiveToBot { participant: usize, bot: Option<String> },
     /// Gives someone's seat to a `spare` who waits at the same step.
+    #[non_exhaustive]
     GiveToSpare { participant: usize, spare: usize },
     /// Gives someone who was dropped their seat again.
+    #[non_exhaustive]
     GiveBack { participant: usize },
     /// Adds an `amount`, which may be negative, to someone's bonus, or to their points if the study pays no money.
+    #[non_exhaustive]
     Adjust { participant: usize, amount: Rational, reason: String },
     /// Ends everyone as completed, with what they have earned.
     End,
 }
 
 impl Control {
+    /// [`Self::Release`].
+    pub fn release(step: Option<String>) -> Self {
+        Self::Release { step }
+    }
+
+    /// [`Self::AddTime`].
+    pub fn add_time(participant: Option<usize>, seconds: u32) -> Self {
+        Self::AddTime { participant, seconds }
+    }
+
+    /// [`Self::CloseRound`].
+    pub fn close_round(group: Option<usize>) -> Self {
+        Self::CloseRound { group }
+    }
+
+    /// [`Self::Message`].
+    pub fn message(participant: Option<usize>, text: String) -> Self {
+        Self::Message { participant, text }
+    }
+
+    /// [`Self::Advance`].
+    pub fn advance(participant: usize, answers: Vec<(String, Answer)>) -> Self {
+        Self::Advance { participant, answers }
+    }
+
+    /// [`Self::Drop`].
+    pub fn drop(participant: usize, bot: Option<String>) -> Self {
+        Self::Drop { participant, bot }
+    }
+
+    /// [`Self::GiveToBot`].
+    pub fn give_to_bot(participant: usize, bot: Option<String>) -> Self {
+        Self::GiveToBot { participant, bot }
+    }
+
+    /// [`Self::GiveToSpare`].
+    pub fn give_to_spare(participant: usize, spare: usize) -> Self {
+        Self::GiveToSpare { participant, spare }
+    }
+
+    /// [`Self::GiveBack`].
+    pub fn give_back(participant: usize) -> Self {
+        Self::GiveBack { participant }
+    }
+
+    /// [`Self::Adjust`].
+    pub fn adjust(participant: usize, amount: Rational, reason: String) -> Self {
+        Self::Adjust { participant, amount, reason }
+    }
+
     /// Its name in the table `events`, whom it is about, and the rest of what it says.
     fn logged(&self) -> (&'static str, Option<usize>, String) {
         match self {

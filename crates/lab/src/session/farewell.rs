@@ -93,7 +93,9 @@ impl State {
             .map(|amount| terms.map_or_else(|| points(&amount, words), |terms| words.money(&amount, terms)));
         html! {
             @for draw in draws { p { (draw) } }
-            @if let Some(all) = self.points(participant) { p.total[terms.is_none()] { (words.markup("earned", &[("points", &points(&all, words))])) } }
+            @if let Some(all) = self.points(participant) {
+                p.total[terms.is_none()] { (words.markup("earned", &[("points", &points(&all, words))])) }
+            }
             @if let Some((payment, terms)) = self.payment(participant).zip(terms) {
                 table.history.payment {
                     tbody {

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use saddlepoint::document::count;
+
 use super::facts::{Bot, Ending, Fact, Holder, Position};
 use super::state::Lobby;
 use super::{Presence, Purpose, State, World, course, seats, stream};
+use crate::LabError;
 use crate::study::{Grouping, Lengths, Matching, Play, Records, Size};
-use crate::{LabError, counted};
 
 /// Random stopping never takes a step past this many rounds, and one for each later match.
 const MOST_ROUNDS: u32 = 50_000;
@@ -182,7 +184,7 @@ fn add_pools(
     let (pools, mut people) = (grouping.pools(people.len()), people.into_iter());
     for sizes in pools {
         if grouping.matching == Matching::PerfectStranger && grouping.design(sizes.len()).is_none() {
-            let (found, least) = (counted(sizes.len(), "group"), grouping.least_pool());
+            let (found, least) = (count(sizes.len(), "group"), grouping.least_pool());
             return Err(LabError::Conflict(format!(
                 "no way was found to keep the people of {found} from meeting twice; {least} people would do, or give them bots"
             )));

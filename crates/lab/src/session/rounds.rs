@@ -88,7 +88,10 @@ pub(super) fn advance(state: &State, group: usize) -> Vec<Fact> {
 
 fn open(state: &State, group: usize) -> Result<Vec<Fact>, Mistake> {
     let (party, pool) = (&state.parties[group], state.pool_of(group));
-    let has_come = |(_, player): (usize, usize)| matches!(state.people[player].position(), Position::Wait(step, Turn(round, _)) if (step, round) == (pool.step, party.next));
+    let has_come = |(_, player): (usize, usize)| match state.people[player].position() {
+        Position::Wait(step, Turn(round, _)) => (step, round) == (pool.step, party.next),
+        _ => false,
+    };
     // Bots play among themselves only while a person of the pool may meet them later.
     let is_wanted =
         state.players(group).any(has_come) || pool.players > 0 && state.players(group).next().is_none();

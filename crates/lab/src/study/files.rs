@@ -5,12 +5,17 @@ use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use saddlepoint::document::{self, Content, Item, Spot, quoted};
-use saddlepoint::{Bimatrix, Bytes, Description, Error, FileFormat, Request};
+use saddlepoint::{Bimatrix, Bytes, Context, Description, Error, FileFormat, Request};
 use sha2::{Digest, Sha256};
 
 use super::limits;
+
+/// The budget for the table of a form that a formula gives.
+const TABLE_TIME: Duration = Duration::from_secs(60);
+const TABLE_MEMORY: Bytes = Bytes(2_000_000_000);
 
 const IMAGE_TYPES: [(&str, &str); 6] = [
     ("png", "image/png"),
@@ -109,17 +114,22 @@ impl Shelf {
     pub(super) fn game(&mut self, name: &str, options: &[String], spot: &Spot) -> Result<Bimatrix, Error> {
         let key =
             format!("{name}{}.json", options.iter().map(|option| format!(" {option}")).collect::<String>());
+        let context = Context::default().with_time_limit(TABLE_TIME).with_memory_limit(TABLE_MEMORY);
         if let Some(path) = self.uncopied(&key, name, spot)? {
             let description =
                 options.iter().fold(Request::path(path), Request::argument).load(&mut self.notes)?;
             if description.files().iter().any(|file| !self.holds(file)) {
                 return Err(outside(&format!("a file that {name} names"), spot));
             }
-            let game = description.bimatrix()?;
+            let game = description.bimatrix(&context)?;
             super::form::check_size(game.rows.len().max(game.columns.len()), spot)?;
-            self.keep(&key, Description::from(&game).export(FileFormat::Json, &mut Vec::new())?, spot)?;
+            self.keep(
+                &key,
+                Description::from(&game).export(FileFormat::Json, &mut Vec::new(), &context)?,
+                spot,
+            )?;
         }
-        Request::bytes(&key, self.copy(&key, spot)?).load(&mut Vec::new())?.bimatrix()
+        Request::bytes(&key, self.copy(&key, spot)?).load(&mut Vec::new())?.bimatrix(&context)
     }
 
     /// The name by which messages point at a file.

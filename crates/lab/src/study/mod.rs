@@ -48,6 +48,7 @@ pub(crate) use model::{
 pub(crate) use moves::{CHOICE, CONSENT};
 use print::printed;
 pub(crate) use question::Question;
+pub use question::typed_number;
 pub(crate) use scope::{Name, What, When};
 pub use settings::Recruitment;
 pub(crate) use sheet::Sheet;

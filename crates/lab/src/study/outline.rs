@@ -1,16 +1,17 @@
 //! A study in a line a step, for its author to check.
 
+use saddlepoint::document::count;
+
 use super::{Kind, Lengths, Matching, Play, Size, Step, Study};
-use crate::counted;
 
 fn length(lengths: &Lengths) -> String {
     let matches = |count: usize| if count == 1 { String::new() } else { format!("{count} matches of ") };
     match lengths {
         Lengths::Fixed(all) if all.iter().all(|length| *length == all[0]) => {
-            matches(all.len()) + &counted(all[0], "round")
+            matches(all.len()) + &count(all[0], "round")
         }
         Lengths::Fixed(all) => {
-            format!("{}{} in all", matches(all.len()), counted(all.iter().sum::<u32>(), "round"))
+            format!("{}{} in all", matches(all.len()), count(all.iter().sum::<u32>(), "round"))
         }
         Lengths::Stopping { matches: count, rounds, chance, .. } => {
             format!("{}{rounds} or more rounds (one more with chance {chance})", matches(*count as usize))
@@ -54,10 +55,10 @@ impl Study {
             let what = match (step.kind, &step.play) {
                 (_, Some(own)) => format!("play {}: {}", step.name, play(step, own)),
                 (Kind::Quiz, _) => {
-                    format!("quiz {}: {}", step.name, counted(step.fields().count(), "question"))
+                    format!("quiz {}: {}", step.name, count(step.fields().count(), "question"))
                 }
                 (Kind::Survey, _) => {
-                    format!("survey {}: {}", step.name, counted(step.fields().count(), "question"))
+                    format!("survey {}: {}", step.name, count(step.fields().count(), "question"))
                 }
                 (Kind::Consent, _) => format!("consent {}", step.name),
                 _ => format!("page {}", step.name),

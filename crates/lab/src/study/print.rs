@@ -155,7 +155,12 @@ fn history(frame: Frame<'_>, with_now: bool, columns: &[(Heading, Shown)]) -> Re
         @if !rounds.is_empty() {
             div.scroll tabindex="0" {
                 table.history {
-                    thead { tr { th scope="col" { (words.get("history_round")) } @for (heading, _) in columns { th scope="col" { (title(heading)) } } } }
+                    thead {
+                        tr {
+                            th scope="col" { (words.get("history_round")) }
+                            @for (heading, _) in columns { th scope="col" { (title(heading)) } }
+                        }
+                    }
                     tbody {
                         @for round in rounds.iter().rev() {
                             tr {

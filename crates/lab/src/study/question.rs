@@ -78,14 +78,14 @@ impl Bounds {
 }
 
 /// A number as people type it. One such as 1,000 could mean two, and is read only where the comma is the decimal mark.
-fn typed_number(text: &str, words: &Words) -> Option<Rational> {
+pub fn typed_number(text: &str, has_decimal_comma: bool) -> Option<Rational> {
     let plain = |c: char| match c {
         '−' | '–' => '-',
         '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),
         other => other,
     };
     let text = String::from_iter(text.trim().chars().map(plain));
-    let thousands = if words.get("decimal_mark") == "," { '.' } else { ',' };
+    let thousands = if has_decimal_comma { '.' } else { ',' };
     let is_grouped = text
         .split_once(thousands)
         .is_some_and(|(before, after)| after.len() == 3 && !before.trim_start_matches(['-', '0']).is_empty());
@@ -212,11 +212,13 @@ impl<'a> Question<'a> {
                 fits.then(|| text.as_str().into())
                     .ok_or_else(|| words.fill("too_long", &[("length", &max_length.to_string())]))
             }
-            (Domain::Number { .. }, Answer::Text(text)) => match typed_number(text, words) {
-                Some(number) if entry.bounds.admits(&number) => Ok(number.into()),
-                Some(number) => Err(entry.bounds.complaint(&number, words)),
-                None => Err(words.get("not_a_number").to_owned()),
-            },
+            (Domain::Number { .. }, Answer::Text(text)) => {
+                match typed_number(text, words.get("decimal_mark") == ",") {
+                    Some(number) if entry.bounds.admits(&number) => Ok(number.into()),
+                    Some(number) => Err(entry.bounds.complaint(&number, words)),
+                    None => Err(words.get("not_a_number").to_owned()),
+                }
+            }
             _ => Err(words.get("answer_missing").to_owned()),
         }
     }

@@ -40,20 +40,20 @@ fn value(datum: &Datum) -> Value {
 
 fn earnings(step: &Step, earnings: &Earnings) -> Value {
     let by_role = roles(step).iter().zip(earnings).map(|(role, mean)| (role.as_str(), mean.into()));
-    Value::map([("mean", earnings.last().map_or(Value::Null, Value::from)), ("roles", Value::map(by_role))])
+    Value::map([("mean", earnings.last().into()), ("roles", Value::map(by_role))])
 }
 
 fn equilibrium(step: &Step, method: &Method, equilibrium: &Equilibrium) -> Value {
     let choices = equilibrium.choices.iter().map(|choice| {
         Value::map([
             ("seat", if let Method::Symmetric = method { Value::Null } else { (choice.seat + 1).into() }),
-            ("role", roles(step).get(choice.role).map_or(Value::Null, Value::from)),
+            ("role", roles(step).get(choice.role).into()),
             ("field", (&step.slots[choice.slot].name).into()),
             ("value", value(&choice.value)),
             ("probability", (&choice.chance).into()),
         ])
     });
-    Value::map([("choices", Value::list(choices)), ("points", earnings(step, &equilibrium.earnings))])
+    Value::map([("choices", Value::list(choices)), ("payoffs", earnings(step, &equilibrium.earnings))])
 }
 
 fn answer(study: &Study, tally: &Tally, forecast: &Forecast) -> Value {
@@ -61,7 +61,7 @@ fn answer(study: &Study, tally: &Tally, forecast: &Forecast) -> Value {
         (&study.variants[tally.variant].steps[tally.step], |word: &str| Value::Text(word.to_owned()));
     let mut keys = vec![
         ("step", (&step.name).into()),
-        ("treatment", treatment(study, tally.step, tally.variant).map_or(Value::Null, word)),
+        ("treatment", treatment(study, tally.step, tally.variant).map(word).into()),
     ];
     match forecast {
         Ok(solution) => {
@@ -104,6 +104,14 @@ fn answer(study: &Study, tally: &Tally, forecast: &Forecast) -> Value {
 }
 
 impl Study {
+    /// The names of its steps of play, in order.
+    pub fn play_steps(&self) -> Vec<&str> {
+        let name = |tally: &Tally| self.variants[0].steps[tally.step].name.as_str();
+        let mut names = Vec::from_iter(Tally::of_study(self).iter().map(name));
+        names.dedup();
+        names
+    }
+
     /// Solves one round of the step of play called `step`, or of every one. A game that cannot be solved within the
     /// budget of `context` says so, and is no error.
     ///
@@ -116,11 +124,8 @@ impl Study {
     /// # Ok::<(), saddlepoint::Error>(())
     /// ```
     pub fn predict(&self, step: Option<&str>, context: &Context) -> Result<Prediction, Error> {
-        let (mut tallies, name) =
-            (Tally::of_study(self), |tally: &Tally| self.variants[0].steps[tally.step].name.as_str());
-        let mut known = Vec::from_iter(tallies.iter().map(name));
-        known.dedup();
-        tallies.retain(|tally| step.is_none_or(|step| step == name(tally)));
+        let (mut tallies, known) = (Tally::of_study(self), self.play_steps());
+        tallies.retain(|tally| step.is_none_or(|step| step == self.variants[0].steps[tally.step].name));
         if tallies.is_empty() {
             return Err(match step.filter(|_| !known.is_empty()) {
                 Some(step) => Spot::default()

@@ -49,7 +49,8 @@ pub(super) fn shape(shape: &Shape) -> Markup {
             circle.outlined.(tone.name()) cx=(px(*x)) cy=(px(*y)) r=(px(*radius)) fill-opacity=(depth.unwrap_or(0.0)) {}
         },
         Shape::Cell((x, y), (width, height), depth, tone) => html! {
-            rect.(tone.name()) x=(x) y=(y) width=(width) height=(height) shape-rendering="crispEdges" fill-opacity=(format!("{depth:.2}")) {}
+            rect.(tone.name()) x=(x) y=(y) width=(width) height=(height) shape-rendering="crispEdges"
+                fill-opacity=(format!("{depth:.2}")) {}
         },
         Shape::Head(corners, tone) => html! { polygon.(tone.name()) points=(path(corners)) {} },
         Shape::Label((x, y), anchor, text, tone) => {

@@ -7,12 +7,13 @@ use saddlepoint_report::{Report, Table, Text, Value, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::picture;
 use super::process::{self, Row, Run};
-use super::{Names, exact_or_null, more_states};
+use super::{Names, more_states};
 use crate::budget::blame;
 use crate::game::{Example, Game};
 use crate::input::{Distribution, Fields};
-use crate::wording::LISTED;
+use crate::wording::{LISTED, short};
 use crate::{Error, table};
 
 /// A finite Markov chain, run until it enters an absorbing state.
@@ -81,17 +82,17 @@ impl Game for ChainGame {
         keys.extend([
             (
                 "absorption",
-                names.map(|state| chain.is_absorbing(state).then(|| exact_or_null(course.visits(state)))),
+                names.map(|state| chain.is_absorbing(state).then(|| course.visits(state).as_ref().into())),
             ),
             (
                 "conditional_duration",
                 names.map(|state| {
-                    chain.is_absorbing(state).then(|| exact_or_null(course.conditional_duration(state)))
+                    chain.is_absorbing(state).then(|| course.conditional_duration(state).as_ref().into())
                 }),
             ),
             (
                 "expected_visits",
-                names.map(|state| (!chain.is_absorbing(state)).then(|| exact_or_null(course.visits(state)))),
+                names.map(|state| (!chain.is_absorbing(state)).then(|| course.visits(state).as_ref().into())),
             ),
         ]);
         keys
@@ -127,9 +128,8 @@ impl Game for ChainGame {
         } else {
             section.table(table).list(more_states(endings.len()))
         };
-        let chances =
-            endings.iter().filter_map(|&state| Some((state, process::brief(&run.course.visits(state)?))));
-        if let Some(diagram) = process::diagram(
+        let chances = endings.iter().filter_map(|&state| Some((state, short(&run.course.visits(state)?))));
+        if let Some(diagram) = picture::diagram(
             text!["Each ending is tinted, with its chance beside it."],
             names.0.clone(),
             rows,

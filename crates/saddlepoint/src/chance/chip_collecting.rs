@@ -135,7 +135,14 @@ impl Game for ChipCollecting {
             ],
         );
         let goal = if reachable.is_some() { "a multiple of" } else { "at least" };
-        report.section("Rules").paragraph(text!["With chance ", p, format!(" Alice takes {a} and Bob {b}; otherwise Alice takes {b} and Bob {a}. The first to hold {goal} {n} wins, and a tie goes to Alice.")]);
+        report.section("Rules").paragraph(text![
+            "With chance ",
+            p,
+            format!(
+                " Alice takes {a} and Bob {b}; otherwise Alice takes {b} and Bob {a}. The first to hold \
+                 {goal} {n} wins, and a tie goes to Alice."
+            )
+        ]);
         let section = report.section("The board");
         if let Some(count) = reachable {
             section.paragraph(text![format!(
@@ -146,7 +153,8 @@ impl Game for ChipCollecting {
         }
         let [alice, bob] = if reachable.is_some() { ["left", "bottom"] } else { ["right", "top"] };
         let caption = text![format!(
-            "Deeper cells are visited more, and blank ones never. Solid cells are wins: Alice's on the {alice} edge, and Bob's on the {bob}."
+            "Deeper cells are visited more, and blank ones never. Solid cells are wins: Alice's on the \
+             {alice} edge, and Bob's on the {bob}."
         )];
         section.diagram(Diagram::heat_map(
             caption,

@@ -7,14 +7,14 @@ use saddlepoint_report::{Report, Table, Text, Value, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::check_distribution;
+use super::picture;
 use super::process::{self, Explored, Next, Row, Run, afford_chain};
 use crate::Error;
 use crate::budget::{afford, blame, roughly};
 use crate::error::Step;
 use crate::game::{Example, Game};
-use crate::input::{Label, Number, within};
-use crate::wording::{LISTED, listed, quoted};
+use crate::input::{Label, Number, check_distribution, within};
+use crate::wording::{LISTED, listed, quoted, short};
 
 const MAX_TOTAL_LENGTH: usize = 10_000;
 const MAX_SYMBOLS: usize = 200;
@@ -31,7 +31,7 @@ pub(crate) struct Params {
     /// Strings of symbols, such as HHT. None may occur inside another.
     patterns: Vec<Label>,
     /// Each single character with its chance. Default: {H = 1/2, T = 1/2}.
-    #[schemars(title = "map from symbol to number")]
+    #[schemars(title = "map from label to number")]
     symbols: Option<BTreeMap<String, Number>>,
     /// Whether to try every reply to the one pattern. Default: false.
     #[serde(default)]
@@ -221,11 +221,8 @@ impl Game for CoinString {
             alphabet.word(&text.0).map_err(|error| error.inside(Step::Index(index)).of("patterns"))
         };
         let patterns = params.patterns.iter().enumerate().map(word).collect::<Result<Vec<_>, _>>()?;
-        let total = within(patterns.iter().map(Vec::len).sum(), 1..=MAX_TOTAL_LENGTH, "patterns");
-        let total = total.map_err(|_| {
-            Error::input("their total length is out of range", "give from 1 to 10,000 symbols in all")
-                .of("patterns")
-        })?;
+        let total = within(patterns.iter().map(Vec::len).sum(), 1..=MAX_TOTAL_LENGTH, "patterns")
+            .map_err(|error| error.about("their total length"))?;
         if params.best_reply && patterns.len() > 1 {
             return Err(
                 Error::input("a reply is to one pattern", "give just one in `patterns`").of("best_reply")
@@ -302,7 +299,12 @@ impl Game for CoinString {
         };
         let mut report = Report::new("Waiting for a pattern", text![lead, run.length("draws")]);
         let section = report.section("The patterns");
-        section.paragraph(text!["The symbols are ", listed(alphabet.0.iter().map(|(symbol, chance)| text![format!("{symbol} ("), chance, ")"])), ". Alone, a pattern waits the sum of 1/P(W) over the strings W that both begin and end it (Conway)."]);
+        section.paragraph(text![
+            "The symbols are ",
+            listed(alphabet.0.iter().map(|(symbol, chance)| text![format!("{symbol} ("), chance, ")"])),
+            ". Alone, a pattern waits the sum of 1/P(W) over the strings W that both begin and end it \
+             (Conway)."
+        ]);
         let mut table = Table::new(["pattern", "comes first", "mean wait alone"].map(Text::from));
         for (pattern, chance) in patterns.iter().zip(&wins).take(LISTED) {
             table.row([
@@ -340,7 +342,7 @@ impl Game for CoinString {
             let caption = text![
                 "A state is the longest start of a pattern that the draws end in. Beside each pattern is its chance."
             ];
-            process::diagram(caption, names, rows, wins.iter().map(process::brief).enumerate())
+            picture::diagram(caption, names, rows, wins.iter().map(short).enumerate())
                 .into_iter()
                 .for_each(|diagram| _ = section.diagram(diagram));
         }

@@ -5,6 +5,7 @@ mod chip_collecting;
 mod coin_string;
 mod concurrent;
 mod doubling;
+mod picture;
 mod pile_race;
 mod polynomial;
 mod process;
@@ -24,31 +25,12 @@ pub(crate) use stochastic::Stochastic;
 pub(crate) use three_player::ThreePlayer;
 
 use crate::Error;
-use crate::input::{Distribution, Number};
-use crate::wording::{brief, closest, quoted};
+use crate::input::{Distribution, Number, check_distribution, require};
+use crate::wording::{closest, quoted};
 
 const FAMILY: &str = "chance";
 /// A picture of more states is a tangle.
 const MOST_STATES_DRAWN: usize = 30;
-
-/// Refuses a number for which `holds` is false. `wanted` continues "give a number".
-fn require(
-    number: Rational,
-    holds: impl Fn(&Rational) -> bool,
-    wanted: &str,
-    key: &str,
-) -> Result<Rational, Error> {
-    if holds(&number) {
-        Ok(number)
-    } else {
-        Err(Error::input(format!("{} is out of range", brief(&number)), format!("give a number {wanted}"))
-            .of(key))
-    }
-}
-
-fn is_probability(number: &Rational) -> bool {
-    !number.is_negative() && *number <= Rational::ONE
-}
 
 /// The parameter `p`, of a coin that can fall both ways.
 fn bias(given: Option<Number>) -> Result<Rational, Error> {
@@ -67,28 +49,6 @@ fn discount(given: Number) -> Result<Rational, Error> {
         "from 0 and below 1",
         "discount",
     )
-}
-
-fn check_distribution<'a>(chances: impl Iterator<Item = &'a Rational> + Clone) -> Result<(), Error> {
-    if let Some(chance) = chances.clone().find(|chance| !is_probability(chance)) {
-        return Err(Error::input(
-            format!("{} is not a probability", brief(chance)),
-            "give a number from 0 to 1",
-        ));
-    }
-    match chances.sum::<Rational>() {
-        sum if sum == Rational::ONE => Ok(()),
-        sum => {
-            let gap = &sum - &Rational::ONE;
-            let side = if gap.is_negative() { "short of" } else { "over" };
-            let message = format!(
-                "the probabilities sum to {}, which is {} {side} 1",
-                brief(&sum),
-                gap.abs().rounded_decimal(3)
-            );
-            Err(Error::input(message, "make them sum to exactly 1; a third is 1/3"))
-        }
-    }
 }
 
 /// The names of states, ascending.
@@ -135,10 +95,6 @@ impl Names {
     fn map(&self, value: impl Fn(usize) -> Option<Value>) -> Value {
         Value::map(self.0.iter().enumerate().filter_map(|(state, name)| Some((name.as_str(), value(state)?))))
     }
-}
-
-fn exact_or_null(number: Option<Rational>) -> Value {
-    number.map_or(Value::Null, Value::Rational)
 }
 
 /// The number of columns of `rows`, which must be a rectangle.

@@ -5,13 +5,12 @@ use saddlepoint_report::{Plot, Report, Stroke, Text, Tone, Value, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::check_distribution;
 use super::process::{self, Explored, Next, Run, afford_chain};
 use crate::Error;
 use crate::budget::{afford, blame};
 use crate::game::{Example, Game};
-use crate::input::{Number, OneOrEach, refuse_given, within};
-use crate::wording::{brief, grouped, listed};
+use crate::input::{Number, OneOrEach, check_distribution, out_of_range, refuse_given, within};
+use crate::wording::{grouped, listed};
 
 /// Floats cannot tell less than this from 0.
 const DECIDED: f64 = 1e-15;
@@ -33,8 +32,10 @@ pub(crate) struct Params {
     /// One for each step. Default: all equal.
     probabilities: Option<Vec<Number>>,
     /// A player finishes on holding at least this. With two players it may be a pair.
+    #[schemars(title = "integer or pair")]
     target: OneOrEach<Number>,
     /// The pile at the start, or a pair. Default: 0.
+    #[schemars(title = "integer or pair")]
     start: Option<OneOrEach<Number>>,
     /// 1 or 2. Default: 1.
     players: Option<usize>,
@@ -77,13 +78,7 @@ fn piles(
         .map_or(Ok(vec![Rational::ZERO; players]), |given| given.each(players, "number").map(Number::all))
         .map_err(|error| error.of(key))?;
     let pile = |(player, number): (usize, &Rational)| {
-        let refusal = || {
-            Error::input(
-                format!("{} is out of range", brief(number)),
-                format!("give a whole number {wanted}"),
-            )
-            .of(key)
-        };
+        let refusal = || out_of_range(number, &format!("a whole number {wanted}")).of(key);
         number.to_i64().filter(|&pile| is_allowed(player, pile)).ok_or_else(refusal)
     };
     numbers.iter().enumerate().map(pile).collect()

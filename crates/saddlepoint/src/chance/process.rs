@@ -5,12 +5,10 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use saddlepoint_math::markov::{Chain, Course};
 use saddlepoint_math::{Context, Rational};
-use saddlepoint_report::{Bars, Diagram, Report, Text, Tone, Value, text};
+use saddlepoint_report::{Bars, Report, Text, Tone, Value, text};
 
-use super::{MOST_STATES_DRAWN, exact_or_null};
 use crate::Error;
 use crate::budget::{afford, roughly};
-use crate::graph::{Graph, Marks};
 use crate::input::within;
 use crate::wording::grouped;
 
@@ -106,8 +104,7 @@ impl Run {
     }
 
     pub(super) fn keys(&self) -> Vec<(&'static str, Value)> {
-        let moment =
-            |index: usize| exact_or_null(self.moments.as_ref().map(|moments| moments[index].clone()));
+        let moment = |index: usize| Value::from(self.moments.as_ref().map(|moments| &moments[index]));
         vec![
             ("never", self.course.never().into()),
             ("expected_duration", moment(0)),
@@ -168,43 +165,4 @@ impl Run {
             ]);
         }
     }
-}
-
-/// A picture of a small chain. Each of `notes` stands beside its state, which is tinted.
-pub(super) fn diagram(
-    caption: Text,
-    names: Vec<String>,
-    rows: &[Row],
-    notes: impl Iterator<Item = (usize, Text)>,
-) -> Option<Diagram> {
-    if names.len() > MOST_STATES_DRAWN {
-        return None;
-    }
-    let arcs = rows
-        .iter()
-        .enumerate()
-        .flat_map(|(from, row)| row.iter().map(move |(to, chance)| ([from, *to], chance)));
-    let mut marks = Marks { notes: notes.collect(), ..Marks::default() };
-    marks.tones.extend(marks.notes.keys().map(|&state| (state, Tone::Series(2))));
-    let mut sums = std::collections::BTreeMap::new();
-    arcs.for_each(|(arc, chance)| _ = sums.insert(arc, chance + sums.get(&arc).unwrap_or(&Rational::ZERO)));
-    // Labels tell nothing where all moves are equally likely.
-    let is_even = sums.values().min() == sums.values().max();
-    if sums.len() <= MOST_STATES_DRAWN && !is_even {
-        marks.labels.extend(sums.iter().map(|(&arc, chance)| (arc, brief(chance))));
-    }
-    let even = sums
-        .values()
-        .next()
-        .filter(|_| is_even)
-        .map(|chance| text![" Each move has the chance ", chance, "."]);
-    Graph::of_arcs(names, sums.into_keys()).diagram(
-        text![caption, even.unwrap_or_default(), " A move that stays in its state is not drawn."],
-        &marks,
-    )
-}
-
-/// A number in a few characters, for a picture.
-pub(super) fn brief(number: &Rational) -> Text {
-    if number.bits() <= 20 { number.to_string() } else { format!("≈ {}", number.rounded_decimal(3)) }.into()
 }

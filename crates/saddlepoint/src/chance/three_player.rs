@@ -6,11 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::process::{self, Explored, Next, Run, afford_chain};
-use super::{is_probability, require};
 use crate::Error;
 use crate::budget::blame;
 use crate::game::{Example, Game};
-use crate::input::{Number, refuse_given, within};
+use crate::input::{Number, is_probability, refuse_given, require, within};
 
 const NAMES: [&str; 3] = ["A", "B", "C"];
 

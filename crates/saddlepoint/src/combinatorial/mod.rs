@@ -50,7 +50,7 @@ impl Turn {
             ("rules", Value::Text(self.rules)),
             ("start", Value::map(start)),
             ("mover_wins", self.mover_wins.into()),
-            ("best", self.best.map_or(Value::Null, Value::list)),
+            ("best", self.best.map(Value::list).into()),
         ];
         Value::map(keys.into_iter().chain(board))
     }
@@ -64,5 +64,5 @@ fn illegal(index: usize, remedy: String) -> Error {
 fn whole(number: impl Into<UBig>) -> Value {
     let number = number.into();
     let small = i64::try_from(&number).ok().filter(|&small| small < 1 << 53);
-    small.map_or_else(|| Value::LongInteger(number.to_string()), Value::Integer)
+    small.map_or_else(|| Value::QuotedInteger(number.to_string()), Value::Integer)
 }

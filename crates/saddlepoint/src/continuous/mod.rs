@@ -6,12 +6,12 @@ mod mean_field;
 pub(crate) use generalized::Generalized;
 pub(crate) use mean_field::MeanField;
 use saddlepoint_math::formula::{Formula, Mistake};
-use saddlepoint_report::{Text, Value};
+use saddlepoint_report::Text;
 
 use crate::Error;
 use crate::error::Step;
-use crate::input::{Number, in_formula};
-use crate::wording::{brief, closest, quoted};
+use crate::input::{Number, in_formula, out_of_range};
+use crate::wording::{closest, quoted};
 
 const FAMILY: &str = "continuous";
 /// The residual up to which a solver has converged.
@@ -59,9 +59,7 @@ fn unknown_name<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) ->
 
 fn float(Number(number): &Number) -> Result<f64, Error> {
     let float = Some(number.to_f64()).filter(|float| float.abs() < 1e100);
-    float.ok_or_else(|| {
-        Error::input(format!("{} is out of range", brief(number)), "give a number below 1e100")
-    })
+    float.ok_or_else(|| out_of_range(number, "a number below 1e100"))
 }
 
 /// Infinite if any is not a number.
@@ -69,10 +67,6 @@ fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
     values
         .into_iter()
         .fold(0.0, |most, value| if value.is_nan() { f64::INFINITY } else { most.max(value.abs()) })
-}
-
-fn or_null(value: Option<impl Into<Value>>) -> Value {
-    value.map_or(Value::Null, Into::into)
 }
 
 /// Two digits, for a residual or an error.

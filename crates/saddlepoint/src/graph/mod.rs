@@ -11,7 +11,7 @@ use crate::Error;
 use crate::error::Step;
 use crate::input::{Fields, Label};
 use crate::table::Table;
-use crate::wording::{closest, grouped, listed, quoted};
+use crate::wording::{closest, count, grouped, listed, quoted};
 
 const MAX_EDGES: usize = 5_000_000;
 
@@ -50,7 +50,8 @@ impl Family {
             ("grid", Some(&[m, n])) => (Self::Grid(m, n), m.saturating_mul(n).saturating_mul(2)),
             _ if plain == "petersen" => (Self::Petersen, 15),
             _ => {
-                let remedy = "write path:7, cycle:7 (from 3), complete:5, bipartite:3x4, grid:4x5 or petersen; for a file of edges, use file=";
+                let remedy = "write path:7, cycle:7 (from 3), complete:5, bipartite:3x4, grid:4x5 or petersen; for \
+                     a file of edges, use file=";
                 return Err(Error::input(format!("{} is not a graph", quoted(text)), remedy));
             }
         };
@@ -88,6 +89,24 @@ pub(crate) fn edge_fields(table: Table<'_>) -> Result<Fields, Error> {
     Ok(fields)
 }
 
+/// The two ends of an edge, which must have different `name`s.
+pub(crate) fn ends<T, N: PartialEq + ToString>(
+    edge: Vec<T>,
+    name: impl Fn(&T) -> &N,
+) -> Result<[T; 2], Error> {
+    match <[T; 2]>::try_from(edge) {
+        Err(other) => Err(Error::input(
+            format!("an edge has 2 ends, and this has {}", other.len()),
+            "write it as a pair, such as [1, 2]",
+        )),
+        Ok([from, to]) if name(&from) == name(&to) => Err(Error::input(
+            format!("this is a loop at {}", quoted(&name(&from).to_string())),
+            "leave it out",
+        )),
+        Ok(ends) => Ok(ends),
+    }
+}
+
 impl Graph {
     /// From the parameters `edges` and `graph`, of which one must be given.
     pub(crate) fn read(
@@ -95,28 +114,34 @@ impl Graph {
         graph: Option<&str>,
         is_directed: bool,
     ) -> Result<Self, Error> {
-        match (edges, graph) {
-            (Some(edges), None) => Self::from_pairs(edges, is_directed).map_err(|error| error.of("edges")),
-            (None, Some(_)) if is_directed => {
-                Err(Error::input("a named `graph` has no directions", "give its arcs as `edges`")
-                    .of("directed"))
-            }
-            (None, Some(name)) => {
-                let family = Family::parse(name).map_err(|error| error.of("graph"))?;
-                let (count, edges) = family.build();
-                Ok(Self {
-                    family: Some(family),
-                    ..Self::new((0..count).map(|vertex| vertex.to_string()).collect(), edges, false)
-                })
-            }
-            (Some(_), Some(_)) => {
-                Err(Error::input("`edges` is given too", "give one of the two").of("graph"))
-            }
+        match (Self::named(graph, edges.is_some(), is_directed)?, edges) {
+            (Some(named), _) => Ok(named),
+            (None, Some(edges)) => Self::from_pairs(edges, is_directed).map_err(|error| error.of("edges")),
             (None, None) => Err(Error::input(
                 "`edges` or `graph` is missing",
                 "give graph=grid:3x4, edges='[[a, b], [b, c]]' or file=edges.csv",
             )),
         }
+    }
+
+    /// From the parameter `graph`, if that is given.
+    pub(crate) fn named(
+        graph: Option<&str>,
+        has_edges: bool,
+        is_directed: bool,
+    ) -> Result<Option<Self>, Error> {
+        let Some(name) = graph else { return Ok(None) };
+        if has_edges {
+            return Err(Error::input("`edges` is given too", "give one of the two").of("graph"));
+        } else if is_directed {
+            return Err(
+                Error::input("a named `graph` has no directions", "give its arcs as `edges`").of("directed")
+            );
+        }
+        let family = Family::parse(name).map_err(|error| error.of("graph"))?;
+        let (count, edges) = family.build();
+        let names = (0..count).map(|vertex| vertex.to_string()).collect();
+        Ok(Some(Self { family: Some(family), ..Self::new(names, edges, false) }))
     }
 
     pub(crate) fn from_pairs(pairs: Vec<Vec<Label>>, is_directed: bool) -> Result<Self, Error> {
@@ -125,24 +150,13 @@ impl Graph {
         }
         let (mut names, mut numbers, mut edges) = (Vec::new(), HashMap::new(), Vec::new());
         for (index, pair) in pairs.into_iter().enumerate() {
-            let refuse = |fault: String, remedy| Err(Error::input(fault, remedy).inside(Step::Index(index)));
-            match <[Label; 2]>::try_from(pair) {
-                Err(other) => {
-                    return refuse(
-                        format!("an edge has 2 ends, and this has {}", other.len()),
-                        "write it as [a, b]",
-                    );
-                }
-                Ok([from, to]) if from.0 == to.0 => {
-                    return refuse(format!("this is a loop at {}", quoted(&from.0)), "leave it out");
-                }
-                Ok(ends) => edges.push(ends.map(|Label(name)| {
-                    *numbers.entry(name).or_insert_with_key(|name| {
-                        names.push(name.clone());
-                        names.len() - 1
-                    })
-                })),
-            }
+            let pair = ends(pair, |Label(name)| name).map_err(|error| error.inside(Step::Index(index)))?;
+            edges.push(pair.map(|Label(name)| {
+                *numbers.entry(name).or_insert_with_key(|name| {
+                    names.push(name.clone());
+                    names.len() - 1
+                })
+            }));
         }
         Ok(Self::new(names, edges, is_directed))
     }
@@ -237,12 +251,6 @@ impl Graph {
     pub(crate) fn size(&self) -> String {
         let edges: usize = self.edges.iter().map(|(_, copies)| copies).sum();
         let noun = if self.is_directed { "arc" } else { "edge" };
-        let vertices = if self.len() == 1 { "vertex" } else { "vertices" };
-        format!(
-            "{} {vertices} and {} {noun}{}",
-            grouped(self.len()),
-            grouped(edges),
-            if edges == 1 { "" } else { "s" }
-        )
+        format!("{} and {}", count(self.len(), "vertex"), count(edges, noun))
     }
 }

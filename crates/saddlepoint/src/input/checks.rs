@@ -1,9 +1,11 @@
 //! Checks that many games make of their parameters.
 
+use saddlepoint_math::Rational;
 use saddlepoint_math::formula::Mistake;
+use saddlepoint_report::Text;
 
 use crate::Error;
-use crate::wording::{grouped, quoted};
+use crate::wording::{brief, grouped, quoted};
 
 /// Refuses the first parameter that is given, since `reason` leaves it no use.
 pub(crate) fn refuse_given(parameters: &[(&str, bool)], reason: &str) -> Result<(), Error> {
@@ -23,10 +25,52 @@ pub(crate) fn within(
     range: std::ops::RangeInclusive<usize>,
     key: &str,
 ) -> Result<usize, Error> {
-    let remedy = format!("give a number from {} to {}", grouped(range.start()), grouped(range.end()));
-    Some(value)
-        .filter(|value| range.contains(value))
-        .ok_or_else(|| Error::input(format!("{value} is out of range"), remedy).of(key))
+    let wanted = || format!("a number from {} to {}", grouped(range.start()), grouped(range.end()));
+    Some(value).filter(|value| range.contains(value)).ok_or_else(|| out_of_range(value, &wanted()).of(key))
+}
+
+/// `wanted` continues "give".
+pub(crate) fn out_of_range(value: impl Into<Text>, wanted: &str) -> Error {
+    Error::input(format!("{} is out of range", value.into().plain()), format!("give {wanted}"))
+}
+
+/// `number`, if it `holds`. `wanted` continues "give a number".
+pub(crate) fn require(
+    number: Rational,
+    holds: impl Fn(&Rational) -> bool,
+    wanted: &str,
+    key: &str,
+) -> Result<Rational, Error> {
+    if holds(&number) {
+        Ok(number)
+    } else {
+        Err(out_of_range(&number, &format!("a number {wanted}")).of(key))
+    }
+}
+
+pub(crate) fn is_probability(number: &Rational) -> bool {
+    !number.is_negative() && *number <= Rational::ONE
+}
+
+/// Refuses chances that are not from 0 to 1, or do not sum to exactly 1.
+pub(crate) fn check_distribution<'a>(
+    chances: impl Iterator<Item = &'a Rational> + Clone,
+) -> Result<(), Error> {
+    if let Some(chance) = chances.clone().find(|chance| !is_probability(chance)) {
+        return Err(out_of_range(chance, "a probability from 0 to 1"));
+    }
+    let sum: Rational = chances.sum();
+    if sum == Rational::ONE {
+        return Ok(());
+    }
+    let gap = &sum - &Rational::ONE;
+    let side = if gap.is_negative() { "short of" } else { "over" };
+    let message = format!(
+        "the probabilities sum to {}, which is {} {side} 1",
+        brief(&sum),
+        gap.abs().rounded_decimal(3)
+    );
+    Err(Error::input(message, "make them sum to exactly 1; a third is 1/3"))
 }
 
 /// The error for a `mistake` in the formula `text`.

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use saddlepoint_math::Literal;
 
 use super::{Source, limits};
-use crate::strategic::MAX_PLAYERS;
+use crate::input::limits::MAX_PLAYERS;
 use crate::wording::{count, quoted};
 use crate::{Error, Place};
 

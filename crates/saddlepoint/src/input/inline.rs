@@ -16,6 +16,7 @@ use crate::wording::quoted;
 
 /// So many keys are compared sooner than they are hashed.
 const FEW_KEYS: usize = 8;
+const OPERATORS: &[u8] = b"+-*/^";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -47,6 +48,9 @@ pub(super) fn parse(source: &Arc<Source>, start: usize, dialect: Dialect) -> Res
             "the end",
             "give one value; a list goes in square brackets, if this parameter takes one",
         )),
+        Some(next) if dialect != Dialect::Json && OPERATORS.contains(&next) => {
+            Err(parser.unexpected("the end", "in a formula, group with ( ), since [ ] make a list"))
+        }
         Some(_) => Err(parser.unexpected("the end", "remove it, or check that the brackets match")),
     }
 }
@@ -57,6 +61,12 @@ fn is_enclosed_numbers(text: &str) -> bool {
         .into_iter()
         .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     inner.is_some_and(|inner| inner.split(',').all(|item| Literal::new(item.trim()).is_ok()))
+}
+
+/// Whether a bracket after `word` goes on with it: straight after a name or a call, or after an operator.
+fn is_within_formula(word: &[u8]) -> bool {
+    word.last().is_some_and(|&last| last.is_ascii_alphabetic() || last == b')')
+        || word.trim_ascii_end().last().is_some_and(|last| OPERATORS.contains(last))
 }
 
 struct Parser<'a> {
@@ -217,11 +227,19 @@ impl Parser<'_> {
     /// The unquoted text from here to one of `ends`, a comment or the end of the line.
     fn word(&self, ends: &[u8]) -> Range<usize> {
         let rest = &self.text.as_bytes()[self.at..];
-        // A formula such as max(k, 2) keeps its commas.
+        // A formula such as max(k, 2) keeps its commas, and one such as all.x[1] its brackets.
         let mut depth = 0_usize;
         let mut is_end = |i: usize| match rest[i] {
             b'(' | b')' => {
                 depth = if rest[i] == b'(' { depth + 1 } else { depth.saturating_sub(1) };
+                false
+            }
+            b'[' if self.dialect != Dialect::Json && (depth > 0 || is_within_formula(&rest[..i])) => {
+                depth += 1;
+                false
+            }
+            b']' if self.dialect != Dialect::Json && depth > 0 => {
+                depth -= 1;
                 false
             }
             b',' if depth > 0 => false,

@@ -11,6 +11,8 @@ pub(crate) const NUMBERS: usize = 25_000_000;
 pub(crate) const VALUES: usize = 5_000_000;
 /// Of all numbers together, with exponents written out: seven bytes of `1e1000,` are a thousand digits.
 pub(crate) const DIGITS: usize = 1_000_000_000;
+/// Of a table or a tree: there are this many letters to name them by.
+pub(crate) const MAX_PLAYERS: usize = 26;
 /// A tree takes two levels a move.
 pub(crate) const NESTING: usize = 256;
 pub(crate) const NODES: usize = 10_000_000;

@@ -13,12 +13,15 @@ mod options;
 mod request;
 mod source;
 mod spelling;
+pub(crate) mod title;
 mod toml;
 mod tree;
 mod values;
 
 pub(crate) use self::toml::parse as parse_toml;
-pub(crate) use checks::{in_formula, refuse_given, within};
+pub(crate) use checks::{
+    check_distribution, in_formula, is_probability, out_of_range, refuse_given, require, within,
+};
 pub(crate) use encoding::decode;
 pub(crate) use inline::parse_json;
 pub use options::reading_options;

@@ -11,7 +11,7 @@ use super::file::{File, read_all};
 use super::format::{self, Content};
 use super::{Fields, Kind, Node, ReadingOptions, reading_options};
 use crate::error::Step;
-use crate::registry::schema_of;
+use crate::registry::{part_of_a_game, schema_of};
 use crate::table::Table;
 use crate::wording::{closest, printable, quoted};
 use crate::{
@@ -75,10 +75,18 @@ impl Description {
     }
 
     /// The game as a file of another format, which is read back to make sure that no digit or label is lost.
-    /// Any other parameter that the format has no place for is named in `notes`.
-    pub fn export(&self, format: FileFormat, notes: &mut Vec<String>) -> Result<Vec<u8>, Error> {
+    /// Any other parameter that the format has no place for is named in `notes`. A table that a formula or a tree
+    /// gives is worked out within the budget of `context`.
+    pub fn export(
+        &self,
+        format: FileFormat,
+        notes: &mut Vec<String>,
+        context: &Context,
+    ) -> Result<Vec<u8>, Error> {
+        context.check()?;
         let Kind::Map(given) = &self.parameters.kind else { unreachable!("a description is a map") };
-        (self.game.export)(&self.parameters, format, given, notes).map_err(|error| self.locate(error))
+        (self.game.export)(&self.parameters, format, given, notes, context)
+            .map_err(|error| self.locate(error))
     }
 
     pub(crate) fn locate(&self, mut error: Error) -> Error {
@@ -200,10 +208,10 @@ fn named(name: &str) -> Result<(&'static Entry, Option<&'static Example>), Error
     }
     find_game(name).map(|game| (game, None)).map_err(|_| {
         let names = games().iter().map(Entry::name).chain(examples().map(|(_, example)| example.name));
-        let remedy = match closest(name, names) {
+        let remedy = part_of_a_game(name).unwrap_or_else(|| match closest(name, names) {
             Some(near) => format!("did you mean `{near}`?"),
             None => "`saddlepoint games` lists the games and their examples".to_owned(),
-        };
+        });
         Error::input(format!("there is no game, example or file called {}", quoted(name)), remedy)
     })
 }

@@ -108,7 +108,7 @@ impl<'a> Deserialize<'a> for Number {
 pub(crate) struct OneOrEach<T>(Vec<T>, bool);
 
 schema!(OneOrEach<Number>, "number or pair", |_| "type": ["number", "string", "array"]);
-schema!(OneOrEach<Label>, "text or list", |_| "type": ["number", "string", "array"]);
+schema!(OneOrEach<Label>, "formula, or list of formulas", |_| "type": ["number", "string", "array"]);
 
 impl<T: Clone> OneOrEach<T> {
     /// Messages call a value by the `noun`.
@@ -157,7 +157,7 @@ impl<'a, T: Deserialize<'a>> Visitor<'a> for OneOrEach<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct Distribution(pub(crate) Vec<(String, Rational)>);
 
-schema!(Distribution, "name, or map from name to number", |_| "type": ["string", "number", "object"]);
+schema!(Distribution, "label, or map from label to number", |_| "type": ["string", "number", "object"]);
 
 impl<'a> Deserialize<'a> for Distribution {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {

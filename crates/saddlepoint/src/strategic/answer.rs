@@ -37,7 +37,7 @@ fn dynamics(dynamics: &Dynamics) -> Value {
                 each => float_mixes(each),
             };
             let times = Value::list(orbit.times.iter().copied());
-            (orbit.path.iter().map(state).collect(), times, Some(("error", orbit.error.into())))
+            (orbit.path.iter().map(state).collect(), times, Some(("error_estimate", orbit.error.into())))
         }
         Dynamics::FictitiousPlay(history) => {
             let state = |tally: &Tally| exact_mixes(&tally.frequencies());

@@ -2,7 +2,6 @@
 
 use saddlepoint_math::{Context, Rational};
 
-use super::given::usual_budget;
 use super::{MatrixGame, NormalGame, matrix, normal};
 use crate::game::Game;
 use crate::input::{Fields, Kind, Node};
@@ -14,9 +13,10 @@ use crate::{Description, Error, find_game};
 /// ```
 /// use saddlepoint::{Bimatrix, Context, Description, Request};
 ///
-/// let mut game: Bimatrix = Request::game("chicken").load(&mut Vec::new())?.bimatrix()?;
+/// let context = Context::default();
+/// let mut game: Bimatrix = Request::game("chicken").load(&mut Vec::new())?.bimatrix(&context)?;
 /// game.payoffs[1][1] = [3.into(), 3.into()];
-/// let answer = Description::from(&game).solve(&Context::default())?.answer();
+/// let answer = Description::from(&game).solve(&context)?.answer();
 /// assert_eq!(answer["survivors"].to_json(), "[\n  [\"dare\"],\n  [\"dare\"]\n]\n");
 /// # Ok::<(), saddlepoint::Error>(())
 /// ```
@@ -66,21 +66,16 @@ impl From<&Bimatrix> for Description {
 }
 
 impl Description {
-    /// The table of a strategic game of two players. Any other game is an error.
-    pub fn bimatrix(&self) -> Result<Bimatrix, Error> {
-        self.bimatrix_within(&usual_budget())
-    }
-
-    /// The same, where a table that a formula gives is worked out within the budget of `context`.
-    pub fn bimatrix_within(&self, context: &Context) -> Result<Bimatrix, Error> {
+    /// The table of a strategic game of two players. Any other game is an error. A table that a formula gives is
+    /// worked out within the budget of `context`.
+    pub fn bimatrix(&self, context: &Context) -> Result<Bimatrix, Error> {
         let refuse = |what: String| Error::input(what, "give a table of payoffs for two players");
         let game = match self.game().name() {
             MatrixGame::NAME => self.parameters.read().and_then(matrix::Params::into_given),
             NormalGame::NAME => self.parameters.read().and_then(normal::Params::into_given),
             other => Err(refuse(format!("the game `{other}` has no table"))),
         };
-        let game =
-            game.and_then(|game| game.into_table_within(context)).map_err(|error| self.locate(error))?;
+        let game = game.and_then(|game| game.into_table(context)).map_err(|error| self.locate(error))?;
         let (Ok(players), [rows, columns]) =
             (game.names.players.clone().try_into(), &game.names.strategies[..])
         else {

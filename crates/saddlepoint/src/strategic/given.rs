@@ -1,8 +1,6 @@
 //! What `matrix` and `normal` do with a game, which is given as a table or by formula.
 
-use std::time::Duration;
-
-use saddlepoint_math::{Bytes, Context};
+use saddlepoint_math::Context;
 use saddlepoint_report::{Report, Value};
 
 use super::analysis::Analysis;
@@ -12,10 +10,6 @@ use super::switches::Switches;
 use super::{formats, report};
 use crate::input::Fields;
 use crate::{Error, FileFormat};
-
-/// A table that is built only to be handed on has no budget from its caller, and takes the command's default.
-const TIME_LIMIT: Duration = Duration::from_secs(600);
-const MEMORY_LIMIT: Bytes = Bytes(2_000_000_000);
 
 pub(super) enum Given {
     Table(StrategicGame),
@@ -35,16 +29,8 @@ pub(super) fn missing_payoffs() -> Error {
     )
 }
 
-pub(super) fn usual_budget() -> Context {
-    Context::default().with_time_limit(TIME_LIMIT).with_memory_limit(MEMORY_LIMIT)
-}
-
 impl Given {
-    pub(super) fn into_table(self) -> Result<StrategicGame, Error> {
-        self.into_table_within(&usual_budget())
-    }
-
-    pub(super) fn into_table_within(self, context: &Context) -> Result<StrategicGame, Error> {
+    pub(super) fn into_table(self, context: &Context) -> Result<StrategicGame, Error> {
         match self {
             Self::Table(game) => Ok(game),
             Self::Formula(game) => game.table(context),
@@ -58,9 +44,11 @@ impl Given {
         format: FileFormat,
         fields: &Fields,
         notes: &mut Vec<String>,
+        context: &Context,
     ) -> Result<Vec<u8>, Error> {
         let kept = matches!(self, Self::Formula(_)).then(|| formats::write_as_given(name, format, fields));
-        kept.flatten().map_or_else(|| formats::write(&self.into_table()?, format, fields, notes), Ok)
+        kept.flatten()
+            .map_or_else(|| formats::write(&self.into_table(context)?, format, fields, notes, context), Ok)
     }
 
     pub(super) fn solve(self, switches: Switches, context: &Context) -> Result<Solution, Error> {

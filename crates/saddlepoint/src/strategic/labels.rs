@@ -8,10 +8,8 @@ use super::nested::Nested;
 use crate::Error;
 use crate::error::Step;
 use crate::input::Label;
+use crate::input::limits::MAX_PLAYERS;
 use crate::wording::{count, quoted};
-
-/// There are this many letters to name them by.
-pub(crate) const MAX_PLAYERS: usize = 26;
 
 /// `A`, `B`, …, for players from 0.
 pub(super) fn letter(player: usize) -> String {

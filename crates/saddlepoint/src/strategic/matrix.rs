@@ -88,6 +88,7 @@ impl Game for MatrixGame {
 
     const NAME: &str = "matrix";
     const FAMILY: &str = super::FAMILY;
+    const KEEPS_TITLE: bool = true;
     const EXAMPLES: &[Example] = &[
         Example {
             name: "search-game",
@@ -205,8 +206,9 @@ impl Game for MatrixGame {
         format: FileFormat,
         others: &Fields,
         notes: &mut Vec<String>,
+        context: &Context,
     ) -> Result<Vec<u8>, Error> {
-        params.into_given()?.export(Self::NAME, format, others, notes)
+        params.into_given()?.export(Self::NAME, format, others, notes, context)
     }
 
     fn solve(params: Params, context: &Context) -> Result<Solution, Error> {

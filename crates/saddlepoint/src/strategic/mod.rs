@@ -27,7 +27,7 @@ mod weak_dominance;
 
 pub use bimatrix::Bimatrix;
 pub(crate) use formats::{describe, nfg, table_game};
-pub(crate) use labels::{MAX_PLAYERS, checked as checked_labels};
+pub(crate) use labels::checked as checked_labels;
 pub(crate) use matrix::MatrixGame;
 pub(crate) use normal::NormalGame;
 pub(crate) use services::{logit_limit, pure_equilibria};

@@ -5,12 +5,13 @@ use saddlepoint_report::{Report, Value};
 
 use super::formats;
 use super::given::{Given, Solution, missing_payoffs};
-use super::labels::{self, MAX_PLAYERS, checked, letter};
+use super::labels::{self, checked, letter};
 use super::nested::Nested;
 use super::payoffs::{Names, StrategicGame};
 use super::switches::params_with_switches;
 use crate::error::Step;
 use crate::game::{Example, Game};
+use crate::input::limits::MAX_PLAYERS;
 use crate::input::{Fields, NestedNumbers};
 use crate::table::Table;
 use crate::wording::count;
@@ -79,6 +80,7 @@ impl Game for NormalGame {
 
     const NAME: &str = "normal";
     const FAMILY: &str = super::FAMILY;
+    const KEEPS_TITLE: bool = true;
     const EXAMPLES: &[Example] = &[
         Example {
             name: "pennies-in-a-ring",
@@ -152,8 +154,9 @@ impl Game for NormalGame {
         format: FileFormat,
         others: &Fields,
         notes: &mut Vec<String>,
+        context: &Context,
     ) -> Result<Vec<u8>, Error> {
-        params.into_given()?.export(Self::NAME, format, others, notes)
+        params.into_given()?.export(Self::NAME, format, others, notes, context)
     }
 
     fn solve(params: Params, context: &Context) -> Result<Solution, Error> {

@@ -9,6 +9,7 @@ use super::nested::Nested;
 use super::payoffs::StrategicGame;
 use super::weak_dominance::Rivals;
 use crate::Error;
+use crate::input::out_of_range;
 
 const SMALL_STRATEGIES: usize = 32;
 const SMALL_PROFILES: usize = 4096;
@@ -34,7 +35,7 @@ macro_rules! params_with_switches {
             #[schemars(title = "map from name to number")]
             parameters: Option<std::collections::BTreeMap<String, $crate::input::Label>>,
             /// A name for each player, or with `formula` how many there are. Default: A, B, C, …
-            #[schemars(title = "list of labels, or count")]
+            #[schemars(title = "list of labels, or integer")]
             players: Option<$crate::strategic::nested::Nested>,
             /// The heading of the report.
             title: Option<String>,
@@ -67,7 +68,7 @@ macro_rules! params_with_switches {
             lambda: Option<$crate::input::Number>,
             /// How often each strategy was chosen, to fit `lambda` to: a list for each player, or one for both in a
             /// symmetric game.
-            #[schemars(title = "lists of counts")]
+            #[schemars(title = "lists of numbers")]
             observed: Option<$crate::strategic::nested::Nested>,
             /// How two players learn. {kind = replicator} takes a `time` (10) and a `start`: a mix for one population,
             /// or two mixes (uniform). {kind = fictitious-play} takes `rounds` (1000) and the two labels to `start` with.
@@ -95,10 +96,6 @@ macro_rules! params_with_switches {
                     players: self.players.take(),
                     title: self.title.take(),
                 }))
-            }
-
-            pub(super) fn into_game(self) -> Result<$crate::strategic::payoffs::StrategicGame, $crate::Error> {
-                self.into_given()?.into_table()
             }
 
             fn switches(&self) -> $crate::strategic::switches::Switches {
@@ -265,8 +262,8 @@ impl Switches {
 
 fn precision(lambda: Rational) -> Result<f64, Error> {
     if lambda.is_negative() || lambda.to_f64() > LARGEST_LAMBDA {
-        let message = format!("{} is not between 0 and {LARGEST_LAMBDA:e}", lambda.rounded_decimal(6));
-        return Err(Error::input(message, "give 0 for random play, or more for sharper play").of("lambda"));
+        let wanted = format!("a number from 0, for random play, to {LARGEST_LAMBDA:e}");
+        return Err(out_of_range(&lambda, &wanted).of("lambda"));
     }
     Ok(lambda.to_f64())
 }

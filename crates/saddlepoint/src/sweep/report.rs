@@ -36,7 +36,7 @@ fn shown(value: &Value) -> Text {
         Value::Null => Text::default(),
         Value::Rational(number) => number.into(),
         Value::Float(number) => Text::approximate(*number),
-        Value::Text(text) | Value::LongInteger(text) => Text::label(text),
+        Value::Text(text) | Value::QuotedInteger(text) => Text::label(text),
         other => Text::label(&one_line(other)),
     }
 }
@@ -58,7 +58,7 @@ impl SweepTable {
         let words = Vec::from_iter(BTreeSet::from_iter(self.column(column).filter_map(word)));
         let height = |value: &Value| match value {
             Value::Integer(count) => Some(*count as f64),
-            Value::LongInteger(digits) | Value::BigInteger(digits) => finite(digits.parse().ok()?),
+            Value::QuotedInteger(digits) | Value::BigInteger(digits) => finite(digits.parse().ok()?),
             Value::Rational(number) => finite(number.to_f64()),
             Value::Float(number) => finite(*number),
             _ => word(value).filter(|_| words.len() == 2).map(|word| f64::from(word == words[1])),

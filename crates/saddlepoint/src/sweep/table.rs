@@ -46,7 +46,7 @@ fn cell(value: &Value) -> Cell {
     match value {
         Value::Null => Cell::Number(String::new()),
         Value::Rational(number) => Cell::Number(decimal(number)),
-        Value::LongInteger(digits) => Cell::Number(digits.clone()),
+        Value::QuotedInteger(digits) => Cell::Number(digits.clone()),
         Value::Text(text) if !text.is_empty() => Cell::Label(text.clone()),
         other => Cell::Number(one_line(other)),
     }
@@ -139,7 +139,7 @@ impl SweepTable {
                     || if let Value::Rational(number) = value { number.to_string() } else { String::new() };
                 cells.extend([cell(value)].into_iter().chain(is_exact.then(|| Cell::Number(fraction()))));
             }
-            cells.push(cell(&row.error.as_ref().map_or(Value::Null, Value::from)));
+            cells.push(cell(&row.error.as_ref().into()));
             cells
         };
         let header = header.into_iter().map(Cell::Label).collect();

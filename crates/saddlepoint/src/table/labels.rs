@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use super::grid::is_padding;
+use crate::output::looks_like_formula;
 
 /// A corner that names the players, and so says for certain that the first row and column are labels.
 pub(crate) fn corner_for(row_player: &str, column_player: &str) -> String {
@@ -29,7 +30,7 @@ pub(super) fn cleaned(text: &str) -> String {
 
 /// `label` as a cell that reads back as it. In a text file it must also never look like a formula.
 pub(crate) fn protected(label: &str, is_text_file: bool) -> Cow<'_, str> {
-    let is_formula = is_text_file && label.starts_with(['=', '+', '-', '@']) && label.parse::<i64>().is_err();
+    let is_formula = is_text_file && looks_like_formula(label);
     let is_intact = !label.is_empty() && label.trim_matches(is_padding) == label && cleaned(label) == label;
     match label.ends_with(|last| is_padding(last) || last == '\'') {
         _ if is_intact && !is_formula => label.into(),

@@ -46,7 +46,7 @@ impl Analysis {
             answer.push(("equilibrium", equilibrium(tree, found)));
         }
         if let Some(pure) = &self.pure {
-            answer.push(("subgame_perfect_count", Value::LongInteger(pure.count.to_string())));
+            answer.push(("subgame_perfect_count", Value::QuotedInteger(pure.count.to_string())));
             answer.push(("subgame_perfect_payoffs", Value::list(pure.payoffs.iter().map(Value::list))));
             let one = |(profile, paid): &(Vec<u32>, usize)| {
                 let strategies =

@@ -10,8 +10,8 @@ use saddlepoint_report::Notation;
 
 use super::tree::{Content, Mover, Node, Set, Tree};
 use crate::Error;
-use crate::input::limits;
-use crate::wording::{brief, count, grouped, quoted};
+use crate::input::{check_distribution, limits};
+use crate::wording::{count, grouped, quoted};
 
 /// A node that is still short of children.
 struct Open {
@@ -179,18 +179,6 @@ impl Builder {
 
 /// Chance's probabilities, if they are a distribution.
 pub(super) fn chances(probabilities: Vec<Rational>) -> Result<Mover, Error> {
-    let sum: Rational = probabilities.iter().sum();
-    let error = if let Some(negative) = probabilities.iter().find(|probability| probability.is_negative()) {
-        Error::input(format!("the probability {} is negative", brief(negative)), "give numbers from 0 to 1")
-    } else if sum != Rational::ONE {
-        let decimal = sum.exact_decimal(20).filter(|_| !sum.is_integer());
-        let sum = decimal.map_or_else(|| brief(&sum), |decimal| format!("{} = {decimal}", brief(&sum)));
-        Error::input(
-            format!("the probabilities sum to {sum}"),
-            "make them sum to exactly 1, and write 1/3 for 0.333",
-        )
-    } else {
-        return Ok(Mover::Chance(probabilities.into()));
-    };
-    Err(error.of("chance"))
+    check_distribution(probabilities.iter()).map_err(|error| error.of("chance"))?;
+    Ok(Mover::Chance(probabilities.into()))
 }

@@ -1,6 +1,6 @@
 //! A tree as a file of another format.
 
-use saddlepoint_math::{Bytes, Context};
+use saddlepoint_math::Context;
 
 use super::piece::Piece;
 use super::strategic_form::StrategicForm;
@@ -15,11 +15,6 @@ const SWITCHES: [&str; 4] = ["subgame_perfect", "max_equilibria", "strategic_for
 const NESTED_MOVES: u32 = (limits::NESTING as u32 - 8) / 2;
 /// Nested tables take too much room for a larger tree.
 const NESTED_NODES: usize = 50_000;
-
-/// Converting has no budget of its own.
-pub(super) fn context() -> Context {
-    Context::default().with_memory_limit(Bytes(2_000_000_000))
-}
 
 fn description(tree: &Tree, given: &Fields, notes: &mut Vec<String>) -> Fields {
     let text = |text: &str| Kind::Text(text.to_owned());
@@ -45,6 +40,7 @@ pub(super) fn write(
     format: FileFormat,
     given: &Fields,
     notes: &mut Vec<String>,
+    context: &Context,
 ) -> Result<Vec<u8>, Error> {
     let lost = Vec::from_iter(given.keys().filter(|key| SWITCHES.contains(key)));
     if !lost.is_empty() && !matches!(format, FileFormat::Toml | FileFormat::Json) {
@@ -55,17 +51,17 @@ pub(super) fn write(
         FileFormat::Toml => output::toml(&description(tree, given, notes)),
         FileFormat::Json => output::json(&description(tree, given, notes)),
         _ => {
-            let form = StrategicForm::new(tree, &Piece::new(tree, 0, |_| false), &context());
+            let form = StrategicForm::new(tree, &Piece::new(tree, 0, |_| false), context);
             let form =
                 form.map_err(|error| error.with_remedy("convert it to .efg, or make it smaller".to_owned()))?;
             notes.push(
                 "this is the reduced strategic form, which does not keep the order of moves".to_owned(),
             );
-            return form.description(tree).export(format, notes);
+            return form.description(tree).export(format, notes, context);
         }
     };
     let copy = Request::bytes(&format!("copy.{}", format.extension()), text.as_bytes()).load(&mut Vec::new());
-    let fault = match copy.and_then(|copy| TreeGame::read(&copy.parameters)?.into_tree(&context())) {
+    let fault = match copy.and_then(|copy| TreeGame::read(&copy.parameters)?.into_tree(context)) {
         Ok((copy, _)) if copy.is_same_game(tree) => return Ok(text.into_bytes()),
         Ok(_) => "a label would change".to_owned(),
         Err(error) => error.message(),

@@ -36,6 +36,7 @@ impl Game for TreeGame {
 
     const NAME: &str = "tree";
     const FAMILY: &str = "trees";
+    const KEEPS_TITLE: bool = true;
     const IS_NESTED: bool = true;
     const EXAMPLES: &[Example] = &[
         Example {
@@ -80,10 +81,11 @@ impl Game for TreeGame {
         format: FileFormat,
         given: &Fields,
         notes: &mut Vec<String>,
+        context: &Context,
     ) -> Result<Vec<u8>, Error> {
-        let (tree, changes) = params.into_tree(&export::context())?;
+        let (tree, changes) = params.into_tree(context)?;
         notes.extend(changes);
-        export::write(&tree, format, given, notes)
+        export::write(&tree, format, given, notes, context)
     }
 
     fn solve(params: Params, context: &Context) -> Result<Analysis, Error> {

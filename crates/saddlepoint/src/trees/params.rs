@@ -12,9 +12,12 @@ use super::tree::Tree;
 use super::{efg, nested, presets};
 use crate::Error;
 use crate::budget::blame;
-use crate::input::{Kind, Label, Node, Number, Unread, limits, refuse_given, within};
-use crate::strategic::{MAX_PLAYERS, checked_labels};
-use crate::wording::{brief, count};
+use crate::input::limits::MAX_PLAYERS;
+use crate::input::{
+    Kind, Label, Node, Number, Unread, is_probability, limits, refuse_given, require, within,
+};
+use crate::strategic::checked_labels;
+use crate::wording::count;
 
 const MAX_EQUILIBRIA: usize = 1000;
 const MAX_SUITS: usize = 1_000_000;
@@ -61,6 +64,7 @@ pub(crate) struct Params {
     /// In Leduc poker, the most bets and raises in a round. Default: 2.
     max_bets: Option<usize>,
     /// In Leduc poker, the size of a bet in each of the two rounds. Default: [2, 4].
+    #[schemars(title = "pair of numbers")]
     stakes: Option<Vec<Number>>,
     /// The heading of the report.
     title: Option<String>,
@@ -180,10 +184,7 @@ impl Params {
             }
             Preset::BeerQuiche => {
                 let prior = self.prior.clone().map_or(Rational::new(9, 10), |Number(prior)| prior);
-                if prior.is_negative() || prior > Rational::ONE {
-                    let message = format!("{} is not a probability", brief(&prior));
-                    return Err(Error::input(message, "give a number from 0 to 1").of("prior"));
-                }
+                let prior = require(prior, is_probability, "from 0 to 1", "prior")?;
                 ("Beer or quiche".to_owned(), presets::beer_quiche(prior))
             }
             Preset::Kuhn => {

@@ -62,7 +62,10 @@ fn walks_agree_with_value_iteration() {
             ];
         }
         for (cube, values) in ["first", "second", "centre"].into_iter().zip(values) {
-            let game = json!({"game": "doubling", "length": length, "proposals": proposals, "p": p, "multiplier": multipliers, "cube": cube});
+            let game = json!({
+                "game": "doubling", "length": length, "proposals": proposals, "p": p,
+                "multiplier": multipliers, "cube": cube,
+            });
             assert!(
                 exacts(&solve(&game)["values"])
                     .iter()

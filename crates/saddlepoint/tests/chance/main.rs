@@ -17,7 +17,7 @@ fn bad_input_is_refused_by_name() {
             "chain; transitions={a = {a = 0.5, b = 0.4}}; start=a",
             "`transitions`, `a`: the probabilities sum to 9/10",
         ),
-        ("chain; transitions={a = {a = -1, b = 2}}; start=a", "`transitions`, `a`: -1 is not a probability"),
+        ("chain; transitions={a = {a = -1, b = 2}}; start=a", "`transitions`, `a`: -1 is out of range"),
         ("chain; transitions={a = {}}; start=a", "`transitions`, `a`"),
         ("chain; transitions={a = b}; start=c", "`start`: there is no state \"c\""),
         ("gamblers-ruin; horizon=10001", "`horizon`"),

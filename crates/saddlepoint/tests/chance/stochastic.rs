@@ -100,7 +100,10 @@ fn both_strategies_guarantee_their_bounds_under_value_iteration() {
                 Vec::from_iter((0..rows).map(|i| Vec::from_iter((0..columns).map(|j| cell(i, j)))));
             (name.to_string(), json!({"rewards": rewards, "transitions": transitions}))
         };
-        let game = json!({"game": "stochastic", "states": Map::from_iter((0..count).map(&mut state)), "discount": format!("0.{}", 3 + round % 7)});
+        let game = json!({
+            "game": "stochastic", "states": Map::from_iter((0..count).map(&mut state)),
+            "discount": format!("0.{}", 3 + round % 7),
+        });
         let answer = solve(&game);
         for (player, state) in (0..2).flat_map(|player| (0..count).map(move |state| (player, state))) {
             let [lower, upper] = ["lower", "upper"].map(|key| exact(&answer[key][state.to_string()]));
@@ -154,7 +157,8 @@ fn the_published_polynomial_games_lie_within_their_bounds() {
                 "{answer}"
             );
         }
-        let once = "states={a = {reward = \"2*x*y^2 - x^2 - y\", transitions = {a = 1}}}; discount=0; first_interval=-1,1; second_interval=-1,1";
+        let once = "states={a = {reward = \"2*x*y^2 - x^2 - y\", transitions = {a = 1}}}; discount=0; \
+             first_interval=-1,1; second_interval=-1,1";
         check(
             &ask(&format!("polynomial-stochastic; {once}; precision={precision}")).unwrap(),
             "a",
@@ -176,11 +180,15 @@ fn no_action_on_a_fine_grid_beats_a_polynomial_strategy() {
                     .enumerate()
                     .map(|(k, factor)| format!("{factor}*x^{}*y^{}", k / 4, k % 4)),
             );
-            json!({"reward": terms.join(" + "), "transitions": {name.to_string(): format!("{steers}^2"), (1 - name).to_string(): format!("1 - {steers}^2")}})
+            json!({
+                "reward": terms.join(" + "),
+                "transitions": {name.to_string(): format!("{steers}^2"), (1 - name).to_string(): format!("1 - {steers}^2")},
+            })
         };
-        let answer = solve(
-            &json!({"game": "polynomial-stochastic", "states": {"0": state(0), "1": state(1)}, "discount": 0.75, "second_interval": [-1, 0.5]}),
-        );
+        let answer = solve(&json!({
+            "game": "polynomial-stochastic", "states": {"0": state(0), "1": state(1)},
+            "discount": 0.75, "second_interval": [-1, 0.5],
+        }));
         let values = ["0", "1"].map(|name| answer["values"][name].as_f64().unwrap());
         for (name, step) in (0..2).flat_map(|name| (0..=200).map(move |step| (name, f64::from(step) / 200.0)))
         {
@@ -205,7 +213,8 @@ fn a_chance_may_touch_zero_and_not_dip_below_it() {
     for (dip, is_accepted) in [("0", true), ("1e-60", false)] {
         let chance = format!("(x^2 - 1/2)^2 - {dip}");
         let states = format!(
-            "{{a = {{reward = x, transitions = {{a = \"{chance}\", b = \"1 - ({chance})\"}}}}, b = {{reward = 0, transitions = {{b = 1}}}}}}"
+            "{{a = {{reward = x, transitions = {{a = \"{chance}\", b = \"1 - ({chance})\"}}}}, b = \
+             {{reward = 0, transitions = {{b = 1}}}}}}"
         );
         assert_eq!(ask(&format!("guessing-game; states={states}")).is_ok(), is_accepted);
     }

@@ -64,7 +64,10 @@ fn geography_agrees_with_a_recursion_by_every_method() {
         );
         let edges = random_edges(random, size, count, round / 3 % 3);
         let (all, misere) = (BTreeSet::from_iter(edges.concat()), random.random_bool(0.2));
-        let mut game = json!({ "game": "geography", "edges": edges, "deletion": deletion, "directed": random.random_bool(0.3), "misere": misere });
+        let mut game = json!({
+            "game": "geography", "edges": edges, "deletion": deletion, "directed": random.random_bool(0.3),
+            "misere": misere,
+        });
         let mut heights = vec![1; size];
         if deletion != "edge" && size < 7 && random.random_bool(0.5) {
             heights.fill_with(|| random.random_range(1..4));
@@ -245,7 +248,10 @@ fn the_matcher_game_agrees_with_a_recursion() {
             edges =
                 edges.iter().step_by(2).flat_map(|&edge| [edge, edge.map(|end| size - 1 - end)]).collect();
         }
-        let game = json!({ "game": "matcher", "edges": edges, "pattern": name, "initiator": if maximizes { "maximizer" } else { "minimizer" } });
+        let game = json!({
+            "game": "matcher", "edges": edges, "pattern": name,
+            "initiator": if maximizes { "maximizer" } else { "minimizer" },
+        });
         let (answer, copies) = (solve(&game), copies(&edges, size, pattern, roots));
         let values = openings(&copies, 0, [maximizes, !maximizes], &mut HashMap::new());
         let value =

@@ -212,8 +212,14 @@ fn the_table_of_bits_agrees_with_the_table_of_values() {
     for round in 0..40 {
         let (heaps, max) = [(2, 150), (3, 20), (5, 10), (3, 66)][round / 2 % 4];
         let mut entry = || random.random_range(0..4) * if random.random_bool(0.1) { max / 4 } else { 1 };
-        let moves = json!([{ "take": [1 + entry()] }, { "take": [entry(), 1 + entry()], "multiples": round % 3 == 0 }, { "take_each": 1 + entry() }, { "take": vec![1; heaps.min(3)] }]);
-        let game = json!({ "game": "heap", "rules": "custom", "moves": moves, "symmetric": round % 2 == 0 || heaps > 2, "heaps": heaps, "max": max });
+        let moves = json!([
+            { "take": [1 + entry()] }, { "take": [entry(), 1 + entry()], "multiples": round % 3 == 0 },
+            { "take_each": 1 + entry() }, { "take": vec![1; heaps.min(3)] },
+        ]);
+        let game = json!({
+            "game": "heap", "rules": "custom", "moves": moves, "symmetric": round % 2 == 0 || heaps > 2,
+            "heaps": heaps, "max": max,
+        });
         assert_eq!(
             solve(&game)["p_count"],
             solve(&with(&game, json!({ "grundy": true })))["p_count"],
@@ -262,7 +268,11 @@ fn closed_forms_agree_with_the_table() {
         (json!({ "rules": "oooooob-c" }), json!([{ "take": [1] }, { "take": [1, 1] }]), 5, 14),
     ] {
         for round in 0..30 {
-            let question = json!({ "game": "heap", "position": Vec::from_iter((0..heaps).map(|_| random.random_range(0..=max))), "misere": round % 3 == 0 });
+            let question = json!({
+                "game": "heap",
+                "position": Vec::from_iter((0..heaps).map(|_| random.random_range(0..=max))),
+                "misere": round % 3 == 0,
+            });
             assert_eq!(
                 solve(&with(&question, preset.clone())),
                 solve(&with(&question, json!({ "rules": "custom", "moves": moves, "symmetric": true })))

@@ -95,3 +95,26 @@ fn bad_input_is_refused_by_name() {
         ("selection; offers=[[a]]; target=[[a]]; rounds=1; reflection=[]", "`reflection`"),
     ]);
 }
+
+#[test]
+fn a_heap_question_that_is_put_wrongly_gets_the_right_way() {
+    for (line, remedy) in [
+        ("heap; rules=nim; max=9; conjecture=xor(heaps) == 0", "give a formula of your own as `claim`"),
+        ("heap; rules=oooooob-b; max=9; conjecture=partiy", "did you mean `parity`?"),
+        ("heap; moves=[{take = [1]}]; max=9", "give rules=custom"),
+        ("heap; subtract=1,3,4; max=9", "give rules=subtraction"),
+        ("heap; moves=1,3,4; max=9", "give rules=subtraction and `subtract`"),
+        ("heap; rules=nim; max=9; claim=n mod 7 == 0", "mod(heaps[1], 3)"),
+        ("octal", "use the game `heap` with rules=octal"),
+    ] {
+        let error = ask(line).unwrap_err();
+        assert!(error.remedy().unwrap().contains(remedy), "{line}: {error}");
+    }
+}
+
+#[test]
+fn a_claim_that_no_position_tests_neither_holds_nor_fails() {
+    let answer = ask("heap; rules=nim; max=9; claim=heaps[1] == 0; where=heaps[1] > 9").unwrap();
+    assert!(answer["checked"] == 0 && answer.get("holds").is_some_and(serde_json::Value::is_null));
+    assert_eq!(ask("heap; rules=nim; max=9; claim=heaps[1] == 0").unwrap()["holds"], true);
+}

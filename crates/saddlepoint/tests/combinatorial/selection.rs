@@ -91,7 +91,10 @@ fn both_games_agree_with_an_enumeration_and_are_dual() {
         );
         let lists = |sets: &[u32]| Vec::from_iter(sets.iter().map(|&set| members(set)));
         let reflection = (round % 7 == 0).then(|| lists(&own));
-        let game = json!({ "game": "selection", "offers": lists(&offers), "target": lists(&target), "target_rule": rule, "negate": negate, "rounds": rounds, "reflection": reflection });
+        let game = json!({
+            "game": "selection", "offers": lists(&offers), "target": lists(&target), "target_rule": rule,
+            "negate": negate, "rounds": rounds, "reflection": reflection,
+        });
         let is_won = |picks: u32| {
             negate
                 != match rule {

@@ -21,7 +21,12 @@ fn the_examples_have_their_published_equilibria() {
 fn users_of_one_buffer_each_send_their_share_of_it() {
     for users in [2, 5, 12] {
         let all = Vec::from_iter((0..users).map(|user| format!("x{user}"))).join(" + ");
-        let player = |user| json!({"variables": [format!("x{user}")], "maximize": format!("x{user}/({all}) * (1 - ({all})/3)"), "subject_to": [format!("x{user} >= 0.01")]});
+        let player = |user| {
+            json!({
+                "variables": [format!("x{user}")], "maximize": format!("x{user}/({all}) * (1 - ({all})/3)"),
+                "subject_to": [format!("x{user} >= 0.01")],
+            })
+        };
         let answer =
             solve(&with(&game((0..users).map(player).collect()), json!({"shared": [format!("{all} <= 3")]})));
         assert_near(
@@ -72,7 +77,12 @@ fn nobody_in_a_random_market_has_a_better_reply() {
             f64::from(random.random_range(1..20)),
             Vec::from_iter((0..costs.len()).map(|firm| format!("q{firm}"))).join(" + "),
         );
-        let firm = |(firm, cost)| json!({"variables": [format!("q{firm}")], "maximize": format!("(20 - ({all}) - {cost})*q{firm}"), "subject_to": [format!("q{firm} >= 0")]});
+        let firm = |(firm, cost)| {
+            json!({
+                "variables": [format!("q{firm}")], "maximize": format!("(20 - ({all}) - {cost})*q{firm}"),
+                "subject_to": [format!("q{firm} >= 0")],
+            })
+        };
         let market = with(
             &game(costs.iter().enumerate().map(firm).collect()),
             json!({"shared": [format!("{all} <= {capacity}")]}),
@@ -111,7 +121,10 @@ fn a_game_with_no_equilibrium_is_given_none() {
     for players in [
         json!([{"variables": ["x"], "maximize": "x"}]),
         json!([{"variables": ["x"], "maximize": "x^2"}]),
-        json!([{"variables": ["x"], "maximize": "x", "subject_to": ["x <= y + 1"]}, {"variables": ["y"], "maximize": "y", "subject_to": ["y <= x + 1"]}]),
+        json!([
+            {"variables": ["x"], "maximize": "x", "subject_to": ["x <= y + 1"]},
+            {"variables": ["y"], "maximize": "y", "subject_to": ["y <= x + 1"]},
+        ]),
         json!([{"variables": ["x"], "minimize": "x", "subject_to": ["x^2 + 1 <= 0"]}]),
     ] {
         let request = || Request::bytes("game.json", game(players.clone()).to_string());

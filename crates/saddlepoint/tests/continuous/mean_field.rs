@@ -49,7 +49,10 @@ fn the_errors_in_density_and_value_fall_by_four_when_the_grid_doubles() {
 
 #[test]
 fn a_uniform_crowd_stays_and_its_cost_is_linear_in_time() {
-    let answer = ask("mean-field; hamiltonian=p^2/2 - m^2; terminal=m; initial=3; horizon=2; cells=8; steps=8; probes=[[0, 0.3], [0.7, 0.95]]").unwrap();
+    let answer =
+        ask("mean-field; hamiltonian=p^2/2 - m^2; terminal=m; initial=3; horizon=2; cells=8; steps=8; \
+         probes=[[0, 0.3], [0.7, 0.95]]")
+        .unwrap();
     assert_near(&answer["density_at"], &[3.0, 3.0], 1e-12);
     assert_near(&answer["value_at"], &[3.0 + 9.0 * 2.0, 3.0 + 9.0 * 1.3], 1e-10);
 }
@@ -70,7 +73,10 @@ fn mass_is_conserved_at_every_time() {
 
 #[test]
 fn congestion_is_monotone_up_to_the_power_two() {
-    let game = json!({"game": "mean-field", "terminal": "m/100 + sin(2*pi*x)/50", "initial": "1 + cos(2*pi*x)/5", "cells": 16, "steps": 16, "horizon": "1/4"});
+    let game = json!({
+        "game": "mean-field", "terminal": "m/100 + sin(2*pi*x)/50", "initial": "1 + cos(2*pi*x)/5",
+        "cells": 16, "steps": 16, "horizon": "1/4",
+    });
     for (power, is_monotone) in [(0, true), (1, true), (2, true), (6, false)] {
         let answer = solve(&with(&game, json!({"hamiltonian": format!("p^2/(2*m^{power}) - m/1000")})));
         assert_eq!(answer["monotone"], is_monotone, "{power}");

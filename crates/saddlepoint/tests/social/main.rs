@@ -70,3 +70,31 @@ fn bad_input_is_refused_by_name() {
         ("consecutive-numbers; largest=1e9", "`largest`: there are 1,999,999,998 worlds"),
     ]);
 }
+
+#[test]
+fn a_named_graph_stands_for_its_edges() {
+    let ask = |line: &str| common::ask(line).unwrap();
+    assert_eq!(ask("pay-or-play; pay=1,1,1,1,1; graph=path:5; loss=2"), ask("vaccination"));
+    assert_eq!(ask("consecutive-numbers; graph=cycle:5")["nobody_learns"], 10);
+    assert_eq!(
+        ask("consecutive-numbers; graph=path:4; numbers=1,2"),
+        ask("consecutive-numbers; edges=[[0, 1], [1, 2], [2, 3]]; numbers=1,2")
+    );
+    common::check_refusals(&[
+        ("pay-or-play; pay=1,1; graph=path:5; loss=2", "`graph`: this has 5 vertices, and `pay` has 2 fees"),
+        ("pay-or-play; pay=1,1; graph=path:2; play=k", "`graph`"),
+        ("vaccination; graph=path:5", "`edges` is given too"),
+        ("consecutive-numbers; graph=path:1", "`graph`: there is no edge"),
+        ("consecutive-numbers; graph=path:3; directed=true", "`directed`"),
+        ("consecutive-numbers; graph=path:3; largest=5", "`largest`"),
+        ("consecutive-numbers; graph=path:3; worlds=[[1, 2]]", "`worlds`"),
+    ]);
+}
+
+#[test]
+fn a_loop_is_refused_alike_in_every_game() {
+    for game in ["vaccination", "consecutive-numbers", "geography", "matcher"] {
+        let line = format!("{game}; edges=[[1, 2], [2, 2]]");
+        common::check_refusals(&[(&line, "`edges`, item 2: this is a loop at \"2\"")]);
+    }
+}

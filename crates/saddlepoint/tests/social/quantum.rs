@@ -1,5 +1,5 @@
 use rand::RngExt;
-use saddlepoint::{FileFormat, Rational, Request};
+use saddlepoint::{Context, FileFormat, Rational, Request};
 use serde_json::{Value, json};
 
 use crate::common::{ask, attempt, exact, exacts, seeded, solve, with};
@@ -117,7 +117,7 @@ fn the_table_is_saved_as_a_matrix_game() {
     for format in [FileFormat::Nfg, FileFormat::Toml, FileFormat::Csv] {
         let saved = Request::bytes(
             &format!("game.{}", format.extension()),
-            description.export(format, &mut Vec::new()).unwrap(),
+            description.export(format, &mut Vec::new(), &Context::default()).unwrap(),
         );
         assert_eq!(
             attempt(saved).unwrap(),

@@ -91,7 +91,7 @@ fn rounding_does_not_leave_an_unstable_rest_point_and_a_sensitive_path_says_so()
     // The uniform start runs straight into the saddle, where the least error decides which way it leaves.
     let run =
         |time| ask(&format!("battle-of-the-sexes; dynamics={{kind = replicator, time = {time}}}")).unwrap();
-    assert!(run(10).get("notes").is_none() && run(10)["dynamics"]["error"].as_f64().unwrap() < 1e-8);
+    assert!(run(10).get("notes").is_none() && run(10)["dynamics"]["error_estimate"].as_f64().unwrap() < 1e-8);
     assert!(run(100)["notes"][0].as_str().unwrap().contains("sensitive"));
 }
 
@@ -189,7 +189,7 @@ fn faulty_dynamics_are_refused_by_key() {
         ("public-goods; dynamics={kind = replicator}", "`dynamics`: this analysis needs two players"),
         (
             "chicken; dynamics={kind = replicator, start = [0.333, 0.666]}",
-            "`start`: the shares add up to 999/1000",
+            "`start`: the probabilities sum to 999/1000",
         ),
         ("chicken; dynamics={kind = replicator, start = [2, -1]}", "`start`, item 2: this share is negative"),
         ("chicken; dynamics={kind = replicator, start = [[1, 0], [1]]}", "1 share for 2 strategies"),

@@ -7,7 +7,7 @@ use crate::common::{ask, attempt, check_refusals, solve, with};
 use crate::{nested, profiles};
 
 fn export(request: Request, format: FileFormat) -> Result<Vec<u8>, saddlepoint::Error> {
-    request.load(&mut Vec::new())?.export(format, &mut Vec::new())
+    request.load(&mut Vec::new())?.export(format, &mut Vec::new(), &Context::default())
 }
 
 fn as_nfg(game: &Value) -> String {

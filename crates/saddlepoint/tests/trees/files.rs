@@ -1,6 +1,6 @@
 //! Reading and writing trees.
 
-use saddlepoint::{FileFormat, Request};
+use saddlepoint::{Context, FileFormat, Request};
 use serde_json::{Value, json};
 
 use crate::common::{attempt, solve};
@@ -9,7 +9,8 @@ use crate::random::Maker;
 const FORMATS: [FileFormat; 3] = [FileFormat::Efg, FileFormat::Json, FileFormat::Toml];
 
 fn converted(request: Request, format: FileFormat) -> Request {
-    let bytes = request.load(&mut Vec::new()).unwrap().export(format, &mut Vec::new()).unwrap();
+    let bytes =
+        request.load(&mut Vec::new()).unwrap().export(format, &mut Vec::new(), &Context::default()).unwrap();
     Request::bytes(&format!("copy.{}", format.extension()), bytes)
 }
 
@@ -41,7 +42,7 @@ fn a_tree_as_nfg_is_its_reduced_strategic_form() {
     let error = Request::game("leduc")
         .load(&mut Vec::new())
         .unwrap()
-        .export(FileFormat::Nfg, &mut Vec::new())
+        .export(FileFormat::Nfg, &mut Vec::new(), &Context::default())
         .unwrap_err();
     assert!(error.message().contains("reduced strategies"), "{error}");
 }
@@ -77,7 +78,7 @@ fn a_fault_in_a_file_is_refused_with_its_line() {
         ("p \"\" 0 1", "line 4: `player`: there is no player \"0\""),
         (
             "c \"\" 1 \"\" { \"a\" 0.333 \"b\" 0.666 } 0",
-            "line 4: `chance`: the probabilities sum to 999/1000 = 0.999",
+            "line 4: `chance`: the probabilities sum to 999/1000, which is 0.001 short",
         ),
         ("c \"\" 1 \"\" { \"a\" -1 \"b\" 2 } 0", "line 4: `chance`"),
         ("", "line 3: `node`: the file ends, and the node /r is missing"),
@@ -94,7 +95,7 @@ fn a_damaged_file_never_panics() {
     let text = Request::game("beer-quiche")
         .load(&mut Vec::new())
         .unwrap()
-        .export(FileFormat::Efg, &mut Vec::new())
+        .export(FileFormat::Efg, &mut Vec::new(), &Context::default())
         .unwrap();
     for (at, patch) in (0..text.len()).flat_map(|at| ["", "\"", "0", "}", " 9 "].map(|patch| (at, patch))) {
         let damaged = [&text[..at], patch.as_bytes(), &text[at + 1..]].concat();

@@ -34,7 +34,7 @@ fn bad_input_is_refused_with_the_path_of_its_node() {
         (below("{player = A, chance = uniform, moves = {a = [1, 1]}}"), "`chance`: at the node /go"),
         (below("{chance = uniform, set = s, moves = {a = [1, 1]}}"), "`set`: at the node /go"),
         (below("{chance = {a = 0.333, b = 2/3}, moves = {a = [1, 1], b = [0, 0]}}"), "sum to 2999/3000"),
-        (below("{chance = {a = -1, b = 2}, moves = {a = [1, 1], b = [0, 0]}}"), "-1 is negative"),
+        (below("{chance = {a = -1, b = 2}, moves = {a = [1, 1], b = [0, 0]}}"), "-1 is out of range"),
         (
             below("{chance = {a = 1}, moves = {a = [1, 1], b = [0, 0]}}"),
             "`chance`: at the node /go: beside `moves`, this lacks \"b\"",

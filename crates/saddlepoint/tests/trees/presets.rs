@@ -1,6 +1,6 @@
 //! The presets, against published values and their rules.
 
-use saddlepoint::{FileFormat, Rational, Request};
+use saddlepoint::{Context, FileFormat, Rational, Request};
 use serde_json::{Value, json};
 
 use crate::common::{ask, exact, solve};
@@ -63,7 +63,8 @@ fn larger_pokers_have_their_known_values() {
 
 fn nested(arguments: &[&str]) -> Value {
     let request = arguments.iter().copied().fold(Request::game("tree"), Request::argument);
-    let written = request.load(&mut Vec::new()).unwrap().export(FileFormat::Json, &mut Vec::new());
+    let written =
+        request.load(&mut Vec::new()).unwrap().export(FileFormat::Json, &mut Vec::new(), &Context::default());
     serde_json::from_slice(&written.unwrap()).unwrap()
 }
 

@@ -191,7 +191,10 @@ pub(crate) async fn ask_to_delete(
             "The session " strong { (session.info().code) } " has the labels, answers, choices and payments of "
             (people(session.joined().await?)) ". All of that is erased, and this cannot be undone."
         }
-        p { "Their links stop working. " a href={ (session_path(session.info())) "/data" } { "Download the data" } " first, if you need it." }
+        p {
+            "Their links stop working. "
+            a href={ (session_path(session.info())) "/data" } { "Download the data" } " first, if you need it."
+        }
     };
     Ok(confirm(&session, "Delete the session", effects))
 }

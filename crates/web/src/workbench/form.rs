@@ -39,7 +39,9 @@ fn field(parameter: &Parameter, sample: Option<&str>) -> Markup {
             p.fault id={ "fault-" (name) } {}
             p.help id={ "help-" (name) } {
                 (with_code(help))
-                @if let Some(sample) = sample.filter(|sample| choices.is_empty() && !help.contains(sample)) { " Example: " code { (sample) } }
+                @if let Some(sample) = sample.filter(|sample| choices.is_empty() && !help.contains(sample)) {
+                    " Example: " code { (sample) }
+                }
             }
         }
     }

@@ -30,7 +30,7 @@ pub(crate) async fn turn(mut job: Job) -> Answer {
 }
 
 fn small_table(description: &Description, context: &Context) -> Result<Bimatrix, Problem> {
-    let game = description.bimatrix_within(context)?;
+    let game = description.bimatrix(context)?;
     let (rows, columns) = (game.rows.len(), game.columns.len());
     if rows.max(columns) > MOST_STRATEGIES {
         let remedy = format!("give each player up to {MOST_STRATEGIES} strategies");

@@ -1,12 +1,12 @@
 //! What only a form has: frequencies laid over its table, and the logit fit.
 
 use saddlepoint::Context;
+use saddlepoint::document::count;
 use saddlepoint_report::{Bars, Section, Table, Text, Tone, text};
 
 use super::figures::{any_of, percent, points, rational};
 use super::track::Track;
 use super::{Arm, MAX_LINES};
-use crate::counted;
 use crate::theory::solve::{Fit, Matrix, Method};
 
 fn matrix<'a>(arm: &Arm<'a>) -> Option<&'a Matrix> {
@@ -33,7 +33,7 @@ pub(super) fn pairs(section: &mut Section, arm: &Arm<'_>) {
         1 => (total / 2, " Each round counts from both players' sides."),
         _ => (total, ""),
     };
-    let rounds = counted(rounds, "round");
+    let rounds = count(rounds, "round");
     section.paragraph(text![
         "How often each cell came up in ",
         rounds,

@@ -7,14 +7,15 @@ mod plots;
 mod predicted;
 mod track;
 
+use saddlepoint::document::count;
 use saddlepoint::{Context, Report};
 use saddlepoint_report::{Text, text};
 use track::{Track, gathered};
 
 use super::solve::Forecast;
 use super::tally::Tally;
+use crate::Study;
 use crate::study::Step;
-use crate::{Study, counted};
 
 const MAX_EQUILIBRIA: usize = 8;
 /// More lines than this make a plot a tangle.
@@ -106,7 +107,7 @@ fn pools(arms: &[Arm<'_>]) -> Text {
     };
     text![
         "Only choices that people made are counted. They come from ",
-        Text::from(counted(total, "independent pool")).strong(),
+        Text::from(count(total, "independent pool")).strong(),
         each,
         ". ",
         errors

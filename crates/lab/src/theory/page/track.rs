@@ -1,11 +1,11 @@
 //! One series in one treatment, beside what is predicted of it.
 
+use saddlepoint::document::count;
 use saddlepoint_math::formula::Datum;
 use saddlepoint_report::{Text, text};
 
 use super::figures::{any_of, decimal, percent};
 use super::{Arm, MAX_LINES};
-use crate::counted;
 use crate::theory::series::{Scale, Series};
 use crate::theory::solve::Solution;
 use crate::theory::tally::Column;
@@ -147,7 +147,7 @@ impl<'a> Track<'a> {
         };
         let commonest = (0..options.len()).rev().max_by_key(|&index| seen.of(&options[index].0));
         let index = commonest.filter(|_| options.len() > 2).unwrap_or(0);
-        let choices = counted(seen.all.count, "choice");
+        let choices = count(seen.all.count, "choice");
         let what = match options.get(index) {
             Some((option, label)) => {
                 let share = Text::from(percent(seen.of(option) as f64 / seen.all.count as f64));

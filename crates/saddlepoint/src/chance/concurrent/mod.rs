@@ -36,7 +36,7 @@ pub(crate) struct Params {
     /// A list of states, for any objective but parity.
     target: Option<Vec<Label>>,
     /// For parity: a whole number from 0 for every state.
-    #[schemars(title = "map from state to number")]
+    #[schemars(title = "map from label to integer")]
     priorities: Option<BTreeMap<String, u64>>,
 }
 

@@ -32,7 +32,12 @@ pub(super) fn report(solution @ Solution { names, views, goal, wins }: &Solution
         Goal::Parity(_) => text!["the largest priority seen infinitely often is even"],
     };
     let section = report.section("Who wins");
-    section.paragraph(text!["The first player wins if ", aim, ". A player wins surely if they would win even when showing each choice first. They win almost surely if choosing at random wins with probability 1."]);
+    section.paragraph(text![
+        "The first player wins if ",
+        aim,
+        ". A player wins surely if they would win even when showing each choice first. They win almost \
+         surely if choosing at random wins with probability 1."
+    ]);
     let unknown = ["first", "second"].into_iter().zip(wins).filter(|(_, wins)| wins.almost_sure.is_none());
     section.list(unknown.map(|(player, _)| {
         text![format!("Almost-sure wins are not computed for the {player} player's kind of goal.")]

@@ -8,11 +8,10 @@ use saddlepoint_report::{Report, Value};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{exact_or_null, is_probability, require};
 use crate::Error;
 use crate::budget::{afford, blame};
 use crate::game::{Example, Game};
-use crate::input::{Number, OneOrEach, refuse_given, within};
+use crate::input::{Number, OneOrEach, is_probability, refuse_given, require, within};
 use crate::wording::grouped;
 
 /// A token walks to one end or the other, and on the way a player may propose to multiply the stake.
@@ -168,7 +167,8 @@ impl Game for Doubling {
         let Some(length) = length else {
             refuse_given(&[("p", p.is_some())], "without `length`")?;
             if multipliers[0] != multipliers[1] && rights == [true; 2] && proposals.is_some() {
-                let message = "with unequal multipliers and a centred cube it can pay to use a proposal up, and the continuous formulas fail";
+                let message = "with unequal multipliers and a centred cube it can pay to use a proposal up, and the \
+                     continuous formulas fail";
                 return Err(Error::input(message, "give a `length`, to solve the walk").of("multiplier"));
             }
             let start =
@@ -239,9 +239,11 @@ impl Game for Doubling {
                 keys.extend(LISTS.into_iter().zip(lists.clone().map(Value::list)));
             }
             Model::Continuous(thresholds) => {
-                keys.extend(["first_threshold", "second_threshold"].into_iter().zip(
-                    [0, 1].map(|player| exact_or_null(rights[player].then(|| thresholds[player].clone()))),
-                ));
+                keys.extend(
+                    ["first_threshold", "second_threshold"]
+                        .into_iter()
+                        .zip([0, 1].map(|player| Value::from(rights[player].then(|| &thresholds[player])))),
+                );
             }
         }
         keys

@@ -99,7 +99,8 @@ pub(super) fn report(
     };
     let mut plot = Plot::new(
         text![
-            "The first player's value, by who has the cube. A light tint marks a proposal that is accepted, and a deep one a proposal that is refused."
+            "The first player's value, by who has the cube. A light tint marks a proposal that is \
+             accepted, and a deep one a proposal that is refused."
         ],
         ("position".into(), 0.0..=end),
         ("value".into(), -1.0..=1.0),

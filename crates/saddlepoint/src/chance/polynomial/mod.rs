@@ -14,11 +14,11 @@ use saddlepoint_report::{Report, Value};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Names, require};
+use super::Names;
 use crate::Error;
 use crate::budget::{blame, too_large};
 use crate::game::{Example, Game};
-use crate::input::{Label, Number, in_formula};
+use crate::input::{Label, Number, in_formula, require};
 
 /// A discounted zero-sum game in which the players pick real numbers x and y, and rewards are polynomials.
 ///
@@ -34,8 +34,10 @@ pub(crate) struct Params {
     /// What a reward is worth one step later, from 0 and below 1.
     discount: Number,
     /// The least and the greatest x. Default: [0, 1].
+    #[schemars(title = "pair of numbers")]
     first_interval: Option<Vec<Number>>,
     /// The least and the greatest y. Default: [0, 1].
+    #[schemars(title = "pair of numbers")]
     second_interval: Option<Vec<Number>>,
     /// How far apart the bounds may be. Default: 1e-6.
     precision: Option<Number>,
@@ -128,7 +130,10 @@ impl GivenState {
             transitions.push((names.find(name)?, chance));
         }
         if sum != Bivariate::new(vec![Polynomial::new(vec![Rational::ONE])]) {
-            return Err(Error::input("these do not sum to 1", "make the last one 1 less the others"));
+            return Err(Error::input(
+                "the probabilities do not sum to 1",
+                "make the last one 1 less the others",
+            ));
         }
         Ok(transitions)
     }
@@ -147,7 +152,8 @@ impl Game for PolynomialStochastic {
         name: "guessing-game",
         about: "Shah and Parrilo's game: flee the other's guess in one state, and match it in the other",
         arguments: &[
-            "states={flee = {reward = \"(x - y)^2\", transitions = {flee = \"x\", match = \"1 - x\"}}, match = {reward = \"-(x - y)^2\", transitions = {flee = \"1 - x^2\", match = \"x^2\"}}}",
+            "states={flee = {reward = \"(x - y)^2\", transitions = {flee = \"x\", match = \"1 - x\"}}, \
+             match = {reward = \"-(x - y)^2\", transitions = {flee = \"1 - x^2\", match = \"x^2\"}}}",
             "discount=1/2",
         ],
     }];

@@ -69,7 +69,8 @@ impl Solution {
             (range(&mut curves.iter().flatten().map(|point| point.1)), self.value(state));
         let margin = 1e-4 * value.abs().max(1e-3);
         let caption = text![
-            "What each action gives against the other's mixture. No x passes the value and no y falls under it, and both touch it where they are played."
+            "What each action gives against the other's mixture. No x passes the value and no y falls \
+             under it, and both touch it where they are played."
         ];
         let mut plot = Plot::new(
             caption,
@@ -103,7 +104,8 @@ pub(super) fn report(solution @ Solution { names, discount, proof, .. }: &Soluti
     (0..states.min(LISTED)).for_each(|state| {
         table.row([names.label(state), value(state), solution.mixture(0, state), solution.mixture(1, state)])
     });
-    let method = ". The mixtures were found in floats, by adding best replies one by one. What each guarantees against every reply was then bounded exactly. These figures are rounded:";
+    let method = ". The mixtures were found in floats, by adding best replies one by one. What each guarantees \
+         against every reply was then bounded exactly. These figures are rounded:";
     report
         .section("Values")
         .paragraph(text![

@@ -12,12 +12,12 @@ use serde::Deserialize;
 pub(super) use shapley::decimal_unit;
 use shapley::{Bounds, Kind, Shapley, State};
 
-use super::{Names, require, width};
+use super::{Names, width};
 use crate::Error;
 use crate::budget::blame;
 use crate::error::Step;
 use crate::game::{Example, Game};
-use crate::input::{Distribution, Number, NumberTable};
+use crate::input::{Distribution, Number, NumberTable, require};
 
 /// A zero-sum game that moves from state to state, with discounted rewards.
 ///
@@ -89,7 +89,9 @@ impl Game for Stochastic {
             name: "big-match",
             about: "The bottom row freezes its reward for ever",
             arguments: &[
-                "states={play = {rewards = [[1, 0], [0, 1]], transitions = [[play, play], [zero, one]]}, zero = {rewards = [[0]], transitions = [[zero]]}, one = {rewards = [[1]], transitions = [[one]]}}",
+                "states={play = {rewards = [[1, 0], [0, 1]], transitions = [[play, play], [zero, one]]}, \
+                 zero = {rewards = [[0]], transitions = [[zero]]}, \
+                 one = {rewards = [[1]], transitions = [[one]]}}",
                 "discount=9/10",
             ],
         },
@@ -97,7 +99,8 @@ impl Game for Stochastic {
             name: "irrational-value",
             about: "Rational rules, and the value (√17 − 3)/2",
             arguments: &[
-                "states={play = {rewards = [[1, 0], [0, 1]], transitions = [[play, over], [over, over]]}, over = {rewards = [[0]], transitions = [[over]]}}",
+                "states={play = {rewards = [[1, 0], [0, 1]], transitions = [[play, over], [over, over]]}, \
+                 over = {rewards = [[0]], transitions = [[over]]}}",
                 "discount=1/2",
             ],
         },

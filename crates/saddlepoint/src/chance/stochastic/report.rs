@@ -4,9 +4,9 @@ use saddlepoint_report::{Bars, Notation, Plot, Report, Stroke, Table, Text, Tone
 
 use super::Solution;
 use super::shapley::Kind;
-use crate::chance::{MOST_STATES_DRAWN, enclosed, more_states, process};
+use crate::chance::{MOST_STATES_DRAWN, enclosed, more_states};
 use crate::graph::{Graph, Marks};
-use crate::wording::{LISTED, count};
+use crate::wording::{LISTED, count, short};
 
 /// States whose mixtures are drawn.
 const MOST_MIXED: usize = 6;
@@ -30,7 +30,8 @@ pub(super) fn report(Solution { names, game, kind, bounds }: &Solution) -> Repor
         Kind::SingleController(0) => "Only the first player steers it, so one linear program solves it.",
         Kind::SingleController(_) => "Only the second player steers it, so one linear program solves it.",
         Kind::Concurrent => {
-            "Both players steer it, so a value may be irrational. Each bound is what one player's strategy guarantees against the best reply."
+            "Both players steer it, so a value may be irrational. Each bound is what one player's \
+             strategy guarantees against the best reply."
         }
     };
     let section = report.section("Values");
@@ -67,7 +68,7 @@ pub(super) fn report(Solution { names, game, kind, bounds }: &Solution) -> Repor
             state.transitions.entries().iter().flatten().map(move |(to, _)| [from, *to])
         });
         let marks = Marks {
-            notes: (0..states).map(|state| (state, process::brief(&bounds.middle(state)))).collect(),
+            notes: (0..states).map(|state| (state, short(&bounds.middle(state)))).collect(),
             ..Marks::default()
         };
         let diagram = Graph::of_arcs(names.0.clone(), arcs)

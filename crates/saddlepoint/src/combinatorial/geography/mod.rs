@@ -31,7 +31,7 @@ use crate::table::Table;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Params {
     /// The edges, each a pair of names, as in [[a, b], [b, c]].
-    #[schemars(title = "list of pairs")]
+    #[schemars(title = "list of pairs of labels")]
     edges: Option<Vec<Vec<Label>>>,
     /// In place of `edges`: path:7, cycle:7, complete:5, bipartite:3x4, grid:4x5 or petersen, on the vertices 0, 1, …
     graph: Option<String>,
@@ -47,7 +47,7 @@ pub(crate) struct Params {
     /// Gives the second player a token of their own on this vertex. Neither token may move onto the other.
     second_start: Option<Label>,
     /// How often each vertex must be deleted before it goes, as in {a = 2}. Default: 1.
-    #[schemars(title = "map from vertex to number")]
+    #[schemars(title = "map from label to integer")]
     heights: Option<BTreeMap<String, NonZeroU32>>,
     /// Whether a player with no move wins. Default: false.
     #[serde(default)]
@@ -159,7 +159,8 @@ impl Game for Geography {
             name: "word-chain",
             about: "Each word starts with the last letter of the one before",
             arguments: &[
-                "edges=[[tiger, rat], [tiger, raven], [rat, tiger], [rat, toad], [raven, newt], [newt, tiger], [newt, toad], [toad, deer], [deer, rat], [deer, raven]]",
+                "edges=[[tiger, rat], [tiger, raven], [rat, tiger], [rat, toad], [raven, newt], \
+                 [newt, tiger], [newt, toad], [toad, deer], [deer, rat], [deer, raven]]",
                 "directed=true",
                 "start=tiger",
             ],

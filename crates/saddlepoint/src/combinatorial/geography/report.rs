@@ -29,12 +29,25 @@ pub(super) fn rules(board: &Board) -> Text {
 fn why(evidence: &Evidence) -> String {
     match evidence {
         Evidence::Matching(edges) => format!(
-            "The first player wins exactly when every maximum matching covers the start, by always moving along one such matching (Fraenkel, Scheinerman and Ullman). Here a maximum matching has the size {}.",
+            "The first player wins exactly when every maximum matching covers the start, by always moving \
+             along one such matching (Fraenkel, Scheinerman and Ullman). Here a maximum matching has the \
+             size {}.",
             grouped(edges.len())
         ),
-        Evidence::LinearAlgebra => "The graph is bipartite, so the second player wins exactly when the start's row of the adjacency matrix is a sum of other rows modulo 2 (Fraenkel, Scheinerman and Ullman).".to_owned(),
-        Evidence::Acyclic(_) => "The token can reach no cycle, so deletion never matters. Vertices were labelled backwards from the dead ends.".to_owned(),
-        Evidence::Search(_, positions) => format!("No quick rule covers this game, so it was searched. Positions met: {}.", grouped(positions)),
+        Evidence::LinearAlgebra => {
+            "The graph is bipartite, so the second player wins exactly when the start's row of the \
+             adjacency matrix is a sum of other rows modulo 2 (Fraenkel, Scheinerman and Ullman)."
+                .to_owned()
+        }
+        Evidence::Acyclic(_) => {
+            "The token can reach no cycle, so deletion never matters. Vertices were labelled backwards \
+             from the dead ends."
+                .to_owned()
+        }
+        Evidence::Search(_, positions) => format!(
+            "No quick rule covers this game, so it was searched. Positions met: {}.",
+            grouped(positions)
+        ),
     }
 }
 

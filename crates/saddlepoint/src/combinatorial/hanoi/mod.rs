@@ -141,7 +141,7 @@ impl Game for HanoiTree {
     fn answer(Solution { count, moves, arity, .. }: &Solution) -> Vec<(&'static str, Value)> {
         let moves =
             moves.iter().map(|step| Value::list(step.iter().map(|spot| Value::Text(spot.name(*arity)))));
-        vec![("move_count", count.clone().map_or(Value::Null, whole)), ("moves", Value::list(moves))]
+        vec![("move_count", count.clone().map(whole).into()), ("moves", Value::list(moves))]
     }
 
     fn report(solution: &Solution) -> Report {

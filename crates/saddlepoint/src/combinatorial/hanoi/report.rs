@@ -120,12 +120,23 @@ pub(super) fn report(solution @ Solution { height, arity, places, method, .. }: 
     let slots =
         if *arity == 2 { "two slots, L and R".to_owned() } else { crate::wording::count(*arity, "slot") };
     let method = match method {
-        Method::Straightforward => "The solution moves both subtrees aside, moves the root, and puts them back on it.".to_owned(),
-        Method::Optimal => "The solution moves two or three trees at a time, and takes f(n) = 4f(n − 1) − 2f(n − 2) + 1 moves. It is reconstructed from Engelfriet's paper, and a search confirms that it is the shortest up to height 5.".to_owned(),
-        Method::Search => format!("A breadth-first search met {} states, up to symmetry.", grouped(solution.states)),
+        Method::Straightforward => {
+            "The solution moves both subtrees aside, moves the root, and puts them back on it.".to_owned()
+        }
+        Method::Optimal => {
+            "The solution moves two or three trees at a time, and takes f(n) = 4f(n − 1) − 2f(n − 2) + 1 \
+             moves. It is reconstructed from Engelfriet's paper, and a search confirms that it is the \
+             shortest up to height 5."
+                .to_owned()
+        }
+        Method::Search => {
+            format!("A breadth-first search met {} states, up to symmetry.", grouped(solution.states))
+        }
     };
     let rules = format!(
-        "A full tree stands on place 1 of {places}, and must be rebuilt on place 2. Each node has {slots}. A move lifts a node that carries nothing, and sets it on an empty place or in an empty slot of a larger node."
+        "A full tree stands on place 1 of {places}, and must be rebuilt on place 2. Each node has \
+         {slots}. A move lifts a node that carries nothing, and sets it on an empty place or in an empty \
+         slot of a larger node."
     );
     report.section("Rules").paragraph(text![rules]).paragraph(text![method]);
     if !solution.moves.is_empty() {

@@ -86,7 +86,8 @@ struct Condition {
 impl Condition {
     fn new(key: &'static str, text: &str, heaps: usize) -> Result<Self, Error> {
         let refuse = |mut mistake: Mistake| {
-            if text.get(mistake.span.clone()) == Some("%") {
+            let is_call = text.get(mistake.span.end..).is_some_and(|rest| rest.trim_start().starts_with('('));
+            if matches!((text.get(mistake.span.clone()), is_call), (Some("%"), _) | (Some("mod"), false)) {
                 mistake.remedy = "write a remainder as mod(heaps[1], 3)".to_owned();
             }
             in_formula(text, mistake).of(key)

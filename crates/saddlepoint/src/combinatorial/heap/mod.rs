@@ -38,6 +38,7 @@ use super::{DEFAULT_LIMIT, whole, winner};
 use crate::Error;
 use crate::budget::blame;
 use crate::game::{Example, Game, Turn};
+use crate::input::Node;
 
 pub(crate) struct HeapGame;
 
@@ -71,10 +72,6 @@ fn numbers<T: Clone + Into<UBig>>(heaps: &[T]) -> Value {
     Value::list(heaps.iter().cloned().map(whole))
 }
 
-fn or_null<T>(value: Option<T>, show: impl FnOnce(T) -> Value) -> Value {
-    value.map_or(Value::Null, show)
-}
-
 fn survey_keys(survey: &Survey) -> Vec<(&'static str, Value)> {
     let mut keys = vec![
         ("positions", whole(survey.positions.clone())),
@@ -90,10 +87,10 @@ fn survey_keys(survey: &Survey) -> Vec<(&'static str, Value)> {
         }
     }
     if let Some(period) = survey.period {
-        keys.push(("period", or_null(period, |period| period.length.into())));
-        keys.push(("preperiod", or_null(period, |period| period.start.into())));
+        keys.push(("period", period.map(|period| period.length).into()));
+        keys.push(("preperiod", period.map(|period| period.start).into()));
     }
-    keys.extend(survey.cyclic.map(|cyclic| ("cyclic", or_null(cyclic, Value::from))));
+    keys.extend(survey.cyclic.map(|cyclic| ("cyclic", cyclic.into())));
     keys
 }
 
@@ -144,6 +141,10 @@ impl Game for HeapGame {
         },
     ];
 
+    fn read(description: &Node) -> Result<Params, Error> {
+        Params::read(description)
+    }
+
     fn solve(params: Params, context: &Context) -> Result<Solution, Error> {
         let (rules, misere, limit) = (params.rules()?, params.misere, params.limit.unwrap_or(DEFAULT_LIMIT));
         let findings = match params.question(&rules)? {
@@ -184,7 +185,7 @@ impl Game for HeapGame {
                 keys.extend(
                     verdict.are_listed.then(|| ("winning_moves", Value::list(moves.clone().take(*limit)))),
                 );
-                keys.push(("move", moves.clone().next().unwrap_or(Value::Null)));
+                keys.push(("move", moves.clone().next().into()));
                 keys.extend(verdict.grundy.clone().map(|value| ("grundy", whole(value))));
                 keys
             }
@@ -195,8 +196,8 @@ impl Game for HeapGame {
             keys.extend([
                 ("checked", check.checked.into()),
                 ("failures", check.failures.into()),
-                ("holds", (check.failures == 0).into()),
-                ("counterexample", or_null(check.counterexample.as_deref(), numbers)),
+                ("holds", (check.checked > 0).then_some(check.failures == 0).into()),
+                ("counterexample", check.counterexample.as_deref().map(numbers).into()),
             ]);
         }
         if let Findings::Conjecture(Conjecture::Parity { .. }, check, _) = findings {

@@ -12,7 +12,7 @@ use super::position::saturated;
 use super::rules::Rules;
 use crate::Error;
 use crate::error::Step;
-use crate::input::{Natural, refuse_given, within};
+use crate::input::{Kind, Natural, Node, refuse_given, within};
 use crate::wording::count;
 
 const MAX_HEAPS: usize = 1000;
@@ -54,8 +54,10 @@ pub(crate) struct Params {
     pub(super) grundy: bool,
     /// With `max`: a formula of the list `heaps` that should be true exactly on the P-positions, such as
     /// xor(heaps) == 0. It may use mod, xor, sum, min, max and count.
+    #[schemars(title = "formula")]
     claim: Option<String>,
     /// With `claim`: a formula that picks the positions to check. Default: all.
+    #[schemars(title = "formula")]
     r#where: Option<String>,
     /// A conjecture of the OOOOOOB paper: parity (2.1) and many-large (2.2) for version B, and thirds (3.1) for C.
     conjecture: Option<ConjectureName>,
@@ -153,7 +155,41 @@ impl CustomMove {
     }
 }
 
+/// Each parameter that only one kind of `rules` takes, and those rules.
+const OWNERS: [(&str, &str); 5] = [
+    ("subtract", "subtraction"),
+    ("code", "octal"),
+    ("step", "wythoff"),
+    ("moves", "custom"),
+    ("symmetric", "custom"),
+];
+
 impl Params {
+    /// Where the parameters show what was meant, a refusal says how to ask for that.
+    pub(super) fn read(description: &Node) -> Result<Self, Error> {
+        description.read().map_err(|error| {
+            let Kind::Map(given) = &description.kind else { return error };
+            let is_formula = |node: &Node| matches!(&node.kind, Kind::Text(text) if text.contains(['=', '(', '[', '<', '>', '%']));
+            let is_numbers = |node: &Node| node.read::<Vec<Natural>>().is_ok();
+            let remedy = match error.key() {
+                Some((key @ "conjecture", _)) if given.get(key).is_some_and(is_formula) => {
+                    Some("give a formula of your own as `claim`, with a `max`".to_owned())
+                }
+                Some((key @ "moves", _)) if given.get(key).is_some_and(is_numbers) => Some(
+                    "for amounts to take from one heap, give rules=subtraction and `subtract`; \
+                     or write each move as {take = [1, 2]}"
+                        .to_owned(),
+                ),
+                None if error.message().ends_with("`rules` is missing") => OWNERS
+                    .into_iter()
+                    .find(|(key, _)| given.get(key).is_some())
+                    .map(|(key, rules)| format!("give rules={rules}, which takes `{key}`")),
+                _ => None,
+            };
+            remedy.into_iter().fold(error, Error::with_remedy)
+        })
+    }
+
     pub(super) fn rules(&self) -> Result<Rules, Error> {
         let unused = [
             ("subtract", self.subtract.is_some() && self.rules != Preset::Subtraction),

@@ -105,27 +105,52 @@ fn period_words(Period { start, length }: Period) -> String {
 
 fn method(method: &Method, misere: bool) -> String {
     match method {
-        Method::Nim if misere => "If some heap exceeds 1, a position is lost when the XOR of its heaps is 0. If none does, it is lost when that is 1 (Bouton).".to_owned(),
+        Method::Nim if misere => {
+            "If some heap exceeds 1, a position is lost when the XOR of its heaps is 0. If none does, it \
+             is lost when that is 1 (Bouton)."
+                .to_owned()
+        }
         Method::Nim => "The Grundy value is the XOR of the heaps (Bouton).".to_owned(),
         Method::Sum(values, period) => {
-            let proof = period.map(|period| format!(" Single heaps have {}, which is proved.", period_words(period)));
-            format!("The Grundy value is the XOR of the heaps' own values, {}.{}", heaps(values).plain(), proof.unwrap_or_default())
+            let proof =
+                period.map(|period| format!(" Single heaps have {}, which is proved.", period_words(period)));
+            format!(
+                "The Grundy value is the XOR of the heaps' own values, {}.{}",
+                heaps(values).plain(),
+                proof.unwrap_or_default()
+            )
         }
         Method::GoldenRatio => {
-            let exception = if misere { ", but with (0, 1) and (2, 2) in place of (0, 0) and (1, 2)" } else { "" };
-            format!("The P-positions are (A, A + n), where A is n times the golden ratio, rounded down{exception}. This was worked out in integers.")
+            let exception =
+                if misere { ", but with (0, 1) and (2, 2) in place of (0, 0) and (1, 2)" } else { "" };
+            format!(
+                "The P-positions are (A, A + n), where A is n times the golden ratio, rounded \
+                 down{exception}. This was worked out in integers."
+            )
         }
         Method::Pairs => "The P-positions were generated pair by pair, up to the larger heap.".to_owned(),
-        Method::Triangular => "A position is lost when its smallest heap is n(n + 1)/2, and the others exceed it by n in all (Fraenkel and Zusman).".to_owned(),
+        Method::Triangular => {
+            "A position is lost when its smallest heap is n(n + 1)/2, and the others exceed it by n in \
+             all (Fraenkel and Zusman)."
+                .to_owned()
+        }
         Method::AllEven => "With every heap even, the second player wins by repeating each move.".to_owned(),
-        Method::FiveHeaps => "Five ascending heaps are lost when their parities read eeeee, eeooo, ooeeo or ooooe. This rule was read off tables.".to_owned(),
+        Method::FiveHeaps => {
+            "Five ascending heaps are lost when their parities read eeeee, eeooo, ooeeo or ooooe. This \
+             rule was read off tables."
+                .to_owned()
+        }
         Method::Settling(cut) => format!(
-            "A table of heaps up to {} shows that cutting those of that size to {cut} never changes the winner. By induction any larger heap may be cut to {cut} or {}, keeping its parity.",
+            "A table of heaps up to {} shows that cutting those of that size to {cut} never changes the \
+             winner. By induction any larger heap may be cut to {cut} or {}, keeping its parity.",
             cut + 2,
             cut + 1
         ),
         Method::Table(size) => format!("All {} positions that are no larger were solved.", grouped(size)),
-        Method::Search(size) => format!("Heaps have no values of their own in misère play, so {} positions were searched.", grouped(size)),
+        Method::Search(size) => format!(
+            "Heaps have no values of their own in misère play, so {} positions were searched.",
+            grouped(size)
+        ),
     }
 }
 
@@ -176,14 +201,18 @@ fn statement(conjecture: Conjecture) -> (&'static str, String) {
         Conjecture::ManyLarge { max, max_count } => (
             "Conjecture 2.2",
             format!(
-                "With no heap above {max} and at least {} of that size, the winner depends only on whether each smaller size occurs an even or an odd number of times. The check adds up to {max_count} heaps of each size.",
+                "With no heap above {max} and at least {} of that size, the winner depends only on \
+                 whether each smaller size occurs an even or an odd number of times. The check adds up to \
+                 {max_count} heaps of each size.",
                 2 * max - 4
             ),
         ),
         Conjecture::Thirds { max, min_count, max_count } => (
             "Conjecture 3.1",
             format!(
-                "With at least {min_count} heaps of each size from 1 to {max}, and none larger, a position is a P-position exactly when its tokens total a multiple of 3. The check covers up to {max_count} of each size, but for (1, 1, 2, 2, 3, 3, 3), which the paper excepts."
+                "With at least {min_count} heaps of each size from 1 to {max}, and none larger, a \
+                 position is a P-position exactly when its tokens total a multiple of 3. The check covers \
+                 up to {max_count} of each size, but for (1, 1, 2, 2, 3, 3, 3), which the paper excepts."
             ),
         ),
     }
@@ -210,7 +239,8 @@ fn ruling(name: &str, check: &Check, counterexample: Option<&[UBig]>) -> Text {
             " ",
             Text::from("holds").strong(),
             format!(
-                " on all {checked} positions. Larger heaps can be cut to {cut} or {} without changing the winner, so it is proved for heaps of every size.",
+                " on all {checked} positions. Larger heaps can be cut to {cut} or {} without changing the \
+                 winner, so it is proved for heaps of every size.",
                 cut + 1
             )
         ],
@@ -225,9 +255,8 @@ fn ruling(name: &str, check: &Check, counterexample: Option<&[UBig]>) -> Text {
 
 fn census(survey: &Survey) -> Text {
     let scope = format!(
-        "Of the {} position{} with {} of up to {} tokens, ",
-        grouped(&survey.positions),
-        if survey.positions == UBig::ONE { "" } else { "s" },
+        "Of the {} with {} of up to {} tokens, ",
+        count(&survey.positions, "position"),
         count(survey.heaps, "heap"),
         grouped(&survey.max)
     );

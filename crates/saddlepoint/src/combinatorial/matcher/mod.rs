@@ -30,7 +30,7 @@ use crate::{Error, table};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Params {
     /// The edges, each a pair of names, as in [[a, b], [b, c]].
-    #[schemars(title = "list of pairs")]
+    #[schemars(title = "list of pairs of labels")]
     edges: Option<Vec<Vec<Label>>>,
     /// In place of `edges`: path:7, cycle:7, complete:5, bipartite:3x4, grid:4x5 or petersen, on the vertices 0, 1, …
     graph: Option<String>,
@@ -132,13 +132,18 @@ impl Game for Matcher {
         let mut report = Report::new("The matcher game", text!["Best play packs ", copies, rest, "."]);
         let [first, second] = if *initiator == Player::Maximizer { ["many", "few"] } else { ["few", "many"] };
         report.section("Rules").paragraph(text![format!(
-            "The graph has {}. Each round the initiator, who wants {first} copies, names a free vertex. The responder, who wants {second}, uses up a copy of the pattern with its root there. The pattern is {}.",
+            "The graph has {}. Each round the initiator, who wants {first} copies, names a free vertex. \
+             The responder, who wants {second}, uses up a copy of the pattern with its root there. The \
+             pattern is {}.",
             graph.size(),
             pattern.words
         )]);
         let section = report.section("Best play");
         if outcome.is_by_matching {
-            section.paragraph(text!["With the minimizer initiating, or on a bipartite graph, the value is the size of a maximum matching (Goddard and Henning)."]);
+            section.paragraph(text![
+                "With the minimizer initiating, or on a bipartite graph, the value is the size of a \
+                 maximum matching (Goddard and Henning)."
+            ]);
         }
         let Some((openings, line)) = outcome.play.as_ref().filter(|(_, line)| !line.is_empty()) else {
             section.paragraph(text![if outcome.value == 0 {

@@ -32,12 +32,12 @@ const MAX_ROUNDS: usize = 1000;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Params {
     /// The sets that the first player may offer, as in [[a, b], [b, c]].
-    #[schemars(title = "list of sets")]
+    #[schemars(title = "list of sets of labels")]
     offers: Vec<Vec<Label>>,
     /// How many offers are made. Offers and picks may repeat.
     rounds: usize,
     /// The sets that the second player aims at.
-    #[schemars(title = "list of sets")]
+    #[schemars(title = "list of sets of labels")]
     target: Vec<Vec<Label>>,
     /// Whether the picks must be one of `target`, include one, or meet every one. Default: exact.
     #[serde(default)]
@@ -46,7 +46,7 @@ pub(crate) struct Params {
     #[serde(default)]
     negate: bool,
     /// The offers of the dual game. Default: the minimal sets that meet every offer.
-    #[schemars(title = "list of sets")]
+    #[schemars(title = "list of sets of labels")]
     reflection: Option<Vec<Vec<Label>>>,
 }
 
@@ -137,7 +137,7 @@ impl Solution {
     }
 
     fn keys(&self, game: &game::Game) -> Vec<(&'static str, Value)> {
-        let [predetermined, markov] = game.limited_wins().map(|known| known.map_or(Value::Null, Value::from));
+        let [predetermined, markov] = game.limited_wins().map(Value::from);
         let mut keys = vec![
             winner(game.first_wins()),
             ("first_predetermined", predetermined),
@@ -245,7 +245,7 @@ impl Game for Selection {
             ("reflection", Value::list(solution.dual.offers.iter().map(|&set| solution.set(set)))),
             ("is_reflection", solution.is_reflection.into()),
             ("dual", Value::map(solution.keys(&solution.dual))),
-            ("duality_holds", solution.duality_holds().map_or(Value::Null, Value::from)),
+            ("duality_holds", solution.duality_holds().into()),
         ]);
         keys
     }

@@ -13,7 +13,6 @@ use saddlepoint_math::Context;
 use saddlepoint_report::{Report, Value};
 use search::{Outcome, is_equilibrium};
 
-use super::or_null;
 use crate::Error;
 use crate::game::{Example, Game};
 
@@ -114,10 +113,7 @@ impl Game for Generalized {
             let gain = |gain: &Gain| {
                 if let Gain::Found(gain) | Gain::AtLeast(gain) = gain { (*gain).into() } else { Value::Null }
             };
-            [
-                ("is_equilibrium", or_null(is_equilibrium(gains))),
-                ("gains", Value::list(gains.iter().map(gain))),
-            ]
+            [("is_equilibrium", is_equilibrium(gains).into()), ("gains", Value::list(gains.iter().map(gain)))]
         };
         match outcome {
             Outcome::Checked(_, gains) => evidence(gains).into(),

@@ -29,15 +29,15 @@ pub(crate) struct Params {
     players: Vec<GivenPlayer>,
     /// Constraints that bind everybody, such as "x + y <= 10".
     #[serde(default)]
-    #[schemars(title = "list of constraints")]
+    #[schemars(title = "list of formulas")]
     shared: Vec<Label>,
     /// A positive number for each player, by which their aim is multiplied against the prices. Default: all 1.
     weights: Option<Vec<Number>>,
     /// A first guess for some variables, as in {x = 5}. Default: 1 for each.
-    #[schemars(title = "map from variable to number")]
+    #[schemars(title = "map from name to number")]
     start: Option<BTreeMap<String, Number>>,
     /// A value for every variable, to judge that point and not solve.
-    #[schemars(title = "map from variable to number")]
+    #[schemars(title = "map from name to number")]
     check: Option<BTreeMap<String, Number>>,
 }
 

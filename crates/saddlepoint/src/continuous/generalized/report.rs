@@ -110,11 +110,14 @@ pub(super) fn report(Solution { model, outcome }: &Solution) -> Report {
                     "."
                 ]
             });
-            report.section("What may be wrong").list(infeasible.into_iter().chain([
-                text!["There may be no equilibrium, as when an objective has no bound, or a player's problem is not convex."],
-                text!["It may lie far from the `start`, or on the edge of a formula's domain. A bound such as x >= 0.001 keeps clear of that."],
-                text!["Very large numbers round by more than the residual of 1e-8 that is needed. Larger units help."],
-            ]));
+            let causes = [
+                "There may be no equilibrium, as when an objective has no bound, or a player's problem is \
+                 not convex.",
+                "It may lie far from the `start`, or on the edge of a formula's domain. A bound such as \
+                 x >= 0.001 keeps clear of that.",
+                "Very large numbers round by more than the residual of 1e-8 that is needed. Larger units help.",
+            ];
+            report.section("What may be wrong").list(infeasible.into_iter().chain(causes.map(Text::from)));
             report
         }
         Outcome::Checked(point, gains) => {

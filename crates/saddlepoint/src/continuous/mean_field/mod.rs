@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use scheme::{Fields, Formulas, Grid, bilinear};
 use serde::Deserialize;
 
-use super::{Source, float, key, largest, or_null, unknown_name};
+use super::{Source, float, key, largest, unknown_name};
 use crate::Error;
 use crate::budget::{afford, blame};
 use crate::error::Step;
@@ -31,12 +31,16 @@ const MAX_SIDE: usize = 1_000_000;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Params {
     /// H, a formula in t, x, p and m, such as p^2/2 - m.
+    #[schemars(title = "formula")]
     hamiltonian: String,
     /// B, in the same names. The crowd's velocity is −B/m. Default: m × dH/dp.
+    #[schemars(title = "formula")]
     flux: Option<String>,
     /// g, the cost at the end, in x and m.
+    #[schemars(title = "formula")]
     terminal: String,
     /// The density at the start, in x. It must be positive, and is not rescaled.
+    #[schemars(title = "formula")]
     initial: String,
     /// The last time. Default: 1.
     horizon: Option<Number>,
@@ -46,6 +50,7 @@ pub(crate) struct Params {
     steps: Option<usize>,
     /// Points [t, x] at which to give m and u.
     #[serde(default)]
+    #[schemars(title = "list of pairs of numbers")]
     probes: Vec<Vec<Number>>,
 }
 
@@ -298,7 +303,7 @@ impl Game for MeanField {
             };
             keys.extend([
                 ("order", (1 + usize::from(grid.theta < 1.0)).into()),
-                ("error_estimate", or_null(found.error_estimate)),
+                ("error_estimate", found.error_estimate.into()),
                 ("mass", found.mass().into()),
                 ("monotone", found.unmet.is_none().into()),
                 ("density_at", Value::list(solution.at_probes(density))),

@@ -94,7 +94,12 @@ fn curves(grid: &Grid, field: &Matrix<f64>, name: &str, caption: &str) -> Plot {
 
 pub(super) fn report(solution @ Solution { grid, probes, residual, found, unperiodic }: &Solution) -> Report {
     let size = format!("{} cells and {} steps", grid.cells, grid.steps);
-    let jumps = unperiodic.iter().map(|key| text![format!("`{key}` differs at x = 0 and x = 1, though space is a circle. The scheme needs it to be smooth there.")]);
+    let jumps = unperiodic.iter().map(|key| {
+        text![format!(
+            "`{key}` differs at x = 0 and x = 1, though space is a circle. The scheme needs it to be smooth \
+             there."
+        )]
+    });
     let Some(found @ Found { fields: Fields { value, density }, unmet, error_estimate, .. }) = found else {
         let failure = Text::from("The solver did not converge").strong();
         let mut report = Report::new(

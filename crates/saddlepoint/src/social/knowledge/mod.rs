@@ -14,8 +14,8 @@ use crate::Error;
 use crate::budget::{afford, blame, roughly};
 use crate::error::Step;
 use crate::game::{Example, Game};
-use crate::graph;
-use crate::input::{Fields, Number, refuse_given};
+use crate::graph::{self, Graph};
+use crate::input::{Fields, Number, out_of_range, refuse_given};
 use crate::table::Table;
 
 const MAX_PLAYERS: usize = 64;
@@ -31,11 +31,16 @@ const DRAWN: i64 = 12;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Params {
     /// The true world: each player's own number.
+    #[schemars(title = "list of integers")]
     numbers: Option<Vec<Number>>,
     /// A bound on the consecutive numbers. Default: none.
+    #[schemars(title = "integer")]
     largest: Option<Number>,
     /// Pairs of different integers. Two players hold the ends of one.
+    #[schemars(title = "list of pairs of integers")]
     edges: Option<Vec<Vec<i64>>>,
+    /// In place of `edges`: path:7, cycle:7, complete:5, bipartite:3x4, grid:4x5 or petersen, on the numbers 0, 1, …
+    graph: Option<String>,
     /// Whether the first player always holds the first end of an edge. Default: false.
     directed: Option<bool>,
     /// Every possible world, as one integer for each player.
@@ -100,24 +105,32 @@ fn line(largest: i64) -> Vec<i64> {
 }
 
 /// The worlds one after another, and the number of players.
-fn listed(given: Vec<Vec<i64>>, is_edges: bool, is_directed: bool) -> Result<(Vec<i64>, usize), Error> {
-    let players = if is_edges { 2 } else { given.first().map_or(0, Vec::len) };
-    if given.is_empty() || !(2..=MAX_PLAYERS).contains(&players) {
+fn listed(worlds: &[Vec<i64>]) -> Result<(Vec<i64>, usize), Error> {
+    let players = worlds.first().map_or(0, Vec::len);
+    if !(2..=MAX_PLAYERS).contains(&players) {
         return Err(Error::input(
             "this gives no world of 2 to 64 players",
             "list some, as in [[1, 2], [2, 3]]",
         ));
     }
-    if let Some(index) =
-        given.iter().position(|world| world.len() != players || is_edges && world[0] == world[1])
-    {
-        let wanted =
-            if is_edges { "two different integers".to_owned() } else { format!("{players} integers") };
-        return Err(Error::input(format!("this is not {wanted}"), "correct it, or leave it out")
+    if let Some(index) = worlds.iter().position(|world| world.len() != players) {
+        return Err(Error::input(format!("this is not {players} integers"), "correct it, or leave it out")
             .inside(Step::Index(index)));
     }
-    let reversed = given.iter().filter(|_| is_edges && !is_directed).flat_map(|edge| [edge[1], edge[0]]);
-    Ok((given.iter().flatten().copied().chain(reversed).collect(), players))
+    Ok((worlds.concat(), players))
+}
+
+/// The worlds one after another in which two players hold the ends of an edge.
+fn of_edges(edges: impl IntoIterator<Item = Vec<i64>>, is_directed: bool) -> Result<Vec<i64>, Error> {
+    let mut entries = Vec::new();
+    for (index, edge) in edges.into_iter().enumerate() {
+        let [from, to] = graph::ends(edge, |end| end).map_err(|error| error.inside(Step::Index(index)))?;
+        entries.extend(&[from, to, to, from][..if is_directed { 2 } else { 4 }]);
+    }
+    if entries.is_empty() {
+        return Err(Error::input("there is no edge", "give pairs of integers, as in [[1, 2], [2, 3]]"));
+    }
+    Ok(entries)
 }
 
 pub(crate) struct ConsecutiveNumbers;
@@ -155,27 +168,34 @@ impl Game for ConsecutiveNumbers {
     }
 
     fn solve(
-        Params { numbers, largest, edges, directed, worlds, turns }: Params,
+        Params { numbers, largest, edges, graph, directed, worlds, turns }: Params,
         context: &Context,
     ) -> Result<Solution, Error> {
-        refuse_given(&[("directed", directed == Some(true) && edges.is_none())], "without `edges`")?;
-        refuse_given(&[("worlds", worlds.is_some() && edges.is_some())], "with `edges`")?;
+        let is_directed = directed == Some(true);
+        let named = Graph::named(graph.as_deref(), edges.is_some(), is_directed)?;
+        let sources = [("edges", edges.is_some()), ("graph", named.is_some()), ("worlds", worlds.is_some())];
+        let key = sources.into_iter().find(|&(_, is_given)| is_given).map_or("largest", |(key, _)| key);
+        refuse_given(&[("directed", is_directed && edges.is_none())], "without `edges`")?;
+        let unused = [("worlds", worlds.is_some()), ("largest", largest.is_some())];
         refuse_given(
-            &[("largest", largest.is_some() && (worlds.is_some() || edges.is_some()))],
-            "where the worlds are listed",
+            &unused.map(|(other, is_given)| (other, is_given && other != key)),
+            &format!("with `{key}`"),
         )?;
         let (alternates, largest) = (turns == Some(Turns::Alternate), largest.map(|largest| largest.0));
         let numbers = numbers.map(|numbers| Vec::from_iter(numbers.into_iter().map(|number| number.0)));
         let impossible = |remedy: &str| Error::input("this is not a possible world", remedy).of("numbers");
-        let key = [("edges", &edges), ("worlds", &worlds)]
-            .into_iter()
-            .find(|(_, given)| given.is_some())
-            .map_or("largest", |(key, _)| key);
-        let (entries, players) = if let Some(given) = edges.or(worlds) {
-            listed(given, key == "edges", directed == Some(true)).map_err(|error| error.of(key))?
+        let (entries, players) = if let Some(edges) = edges {
+            (of_edges(edges, is_directed).map_err(|error| error.of(key))?, 2)
+        } else if let Some(named) = named {
+            let edges = named.edges.iter().map(|(ends, _)| ends.map(|end| end as i64).to_vec());
+            (of_edges(edges, false).map_err(|error| error.of(key))?, 2)
+        } else if let Some(worlds) = worlds {
+            listed(&worlds).map_err(|error| error.of(key))?
         } else {
-            if largest.as_ref().is_some_and(|largest| !largest.is_integer() || *largest < 2.into()) {
-                return Err(Error::input("this is out of range", "give a whole number from 2").of("largest"));
+            if let Some(largest) =
+                largest.as_ref().filter(|&largest| !largest.is_integer() || *largest < 2.into())
+            {
+                return Err(out_of_range(largest, "a whole number from 2").of("largest"));
             }
             let is_allowed = |number: &Rational| {
                 number.is_integer()
@@ -229,7 +249,7 @@ impl Game for ConsecutiveNumbers {
             let world: Option<Vec<i64>> = numbers.iter().map(Rational::to_i64).collect();
             world
                 .filter(|world| entries.chunks(players).any(|other| other == world))
-                .ok_or_else(|| impossible(&format!("give one of the `{key}`")))
+                .ok_or_else(|| impossible(&format!("give one of the worlds that `{key}` allows")))
         });
         let (truth, survey) = (truth.transpose()?, Survey::new(&entries, players, alternates, context)?);
         let truth = truth
@@ -252,9 +272,7 @@ impl Game for ConsecutiveNumbers {
             ];
         };
         let steps = Value::list(
-            parts
-                .iter()
-                .map(|part| part.step.as_ref().map_or(Value::Null, |step| Value::whole(&step.to_string()))),
+            parts.iter().map(|part| part.step.as_ref().map(|step| Value::whole(&step.to_string()))),
         );
         let plan = (parts.len() == 2)
             .then(|| ("both_learn_with_plan", parts.iter().any(|part| part.step.is_some()).into()));

@@ -23,6 +23,7 @@ use crate::game::{Example, Game};
 use crate::graph::{self, Graph};
 use crate::input::{Fields, Label, Number, OneOrEach, refuse_given};
 use crate::table::Table;
+use crate::wording::count;
 
 /// Each player either pays a fixed fee, or plays and bears a cost that never falls as more play.
 ///
@@ -35,11 +36,13 @@ pub(crate) struct Params {
     pay: Vec<Number>,
     /// The cost of playing: one formula for all, or a list. It may use k, the number who play, and x1, x2, …, which
     /// are 1 for a player who plays and else 0.
-    #[schemars(title = "formula, or list of formulas")]
     play: Option<OneOrEach<Label>>,
     /// In place of `play`: pairs of players, numbered from 1, who can infect each other. To pay is to be vaccinated.
+    #[schemars(title = "list of pairs of integers")]
     edges: Option<Vec<Vec<usize>>>,
-    /// With `edges`: the cost of falling ill. The disease starts at a random player.
+    /// In place of `edges`: path:7, cycle:7, complete:5, bipartite:3x4, grid:4x5 or petersen, on the players 1, 2, …
+    graph: Option<String>,
+    /// With `edges` or `graph`: the cost of falling ill. The disease starts at a random player.
     loss: Option<Number>,
     /// The most pure equilibria to list. Default: 100.
     limit: Option<usize>,
@@ -62,20 +65,36 @@ pub(crate) struct Solution {
 }
 
 fn contacts(edges: Vec<Vec<usize>>, players: usize) -> Result<Graph, Error> {
-    let pair = |(index, ends): (usize, Vec<usize>)| {
-        let fault = match (&ends[..], ends.iter().find(|end| !(1..=players).contains(end))) {
-            (_, Some(unknown)) => format!("there is no player {unknown}"),
-            (&[a, b], _) if a != b => return Ok([a - 1, b - 1]),
-            _ => "this is not a pair of different players".to_owned(),
-        };
-        Err(Error::input(fault, format!("give two of the numbers 1 to {players}"))
-            .inside(Step::Index(index))
-            .of("edges"))
+    let player = |end: usize| match (1..=players).contains(&end) {
+        true => Ok(end - 1),
+        false => Err(Error::input(
+            format!("there is no player {end}"),
+            format!("give two of the numbers 1 to {players}"),
+        )),
+    };
+    let pair = |(index, edge)| {
+        let pair = graph::ends(edge, |end| end).and_then(|[a, b]| Ok([player(a)?, player(b)?]));
+        pair.map_err(|error| error.inside(Step::Index(index)).of("edges"))
     };
     let mut pairs = edges.into_iter().enumerate().map(pair).collect::<Result<Vec<_>, _>>()?;
     pairs.iter_mut().for_each(|pair| pair.sort_unstable());
     let pairs = Vec::from_iter(std::collections::BTreeSet::from_iter(pairs));
-    Ok(Graph::new((1..=players).map(|player| player.to_string()).collect(), pairs, false))
+    Ok(Graph::new(names(players), pairs, false))
+}
+
+fn names(players: usize) -> Vec<String> {
+    (1..=players).map(|player| player.to_string()).collect()
+}
+
+/// A named graph, with a player on each vertex.
+fn peopled(mut graph: Graph, players: usize) -> Result<Graph, Error> {
+    if graph.len() != players {
+        let message =
+            format!("this has {}, and `pay` has {}", count(graph.len(), "vertex"), count(players, "fee"));
+        return Err(Error::input(message, "give a fee for each vertex").of("graph"));
+    }
+    graph.names = names(players);
+    Ok(graph)
 }
 
 pub(crate) struct PayOrPlay;
@@ -109,9 +128,16 @@ impl Game for PayOrPlay {
         graph::edge_fields(table)
     }
 
-    fn solve(Params { pay, play, edges, loss, limit }: Params, context: &Context) -> Result<Solution, Error> {
+    fn solve(
+        Params { pay, play, edges, graph, loss, limit }: Params,
+        context: &Context,
+    ) -> Result<Solution, Error> {
         refuse_given(
-            &[("edges", edges.is_some() && play.is_some()), ("loss", loss.is_some() && play.is_some())],
+            &[
+                ("edges", edges.is_some() && play.is_some()),
+                ("graph", graph.is_some() && play.is_some()),
+                ("loss", loss.is_some() && play.is_some()),
+            ],
             "with `play`",
         )?;
         let (players, fees) = (pay.len(), Vec::from_iter(pay.into_iter().map(|fee| fee.0)));
@@ -123,7 +149,10 @@ impl Game for PayOrPlay {
         let size = || format!("{players} players have {} profiles", roughly(profiles));
         afford(size, size_of::<Rational>() as f64 * entries + 8.0 * profiles, entries * 5e-8, context)
             .map_err(blame("pay"))?;
-        let graph = edges.map(|edges| contacts(edges, players)).transpose()?;
+        let graph = match Graph::named(graph.as_deref(), edges.is_some(), false)? {
+            Some(named) => Some(peopled(named, players)?),
+            None => edges.map(|edges| contacts(edges, players)).transpose()?,
+        };
         let costs = match (play, &graph, loss) {
             (Some(play), ..) => play
                 .each(players, "formula")
@@ -203,7 +232,7 @@ impl Game for PayOrPlay {
         };
         keys.extend([
             ("pure_equilibria", Value::list(listed.iter().map(entry))),
-            ("equilibrium", equilibrium.as_ref().map_or(Value::Null, mixed)),
+            ("equilibrium", equilibrium.as_ref().map(mixed).into()),
         ]);
         keys
     }

@@ -122,12 +122,17 @@ pub(super) fn report(solution @ Solution { graph, census, listed, equilibrium, .
         report.section("A mixed equilibrium").paragraph(match equilibrium {
             Some(mixed) => text![
                 "The players play with chances of about ",
-                Text::series(mixed.probabilities.iter().map(|chance| Text::approximate((chance * 1e9).round() / 1e9))),
+                Text::series(
+                    mixed.probabilities.iter().map(|chance| Text::approximate((chance * 1e9).round() / 1e9))
+                ),
                 ". In floats, nobody gains more than ",
                 Text::approximate(mixed.regret),
                 " by changing alone."
             ],
-            None => text![format!("One exists, but none was found. The search takes up to {MOST_UNDECIDED} players who have no dominant choice.")],
+            None => text![format!(
+                "One exists, but none was found. The search takes up to {MOST_UNDECIDED} players who have \
+                 no dominant choice."
+            )],
         });
     }
     let section = report.section("Total cost");

@@ -12,9 +12,9 @@ use table::Phase;
 
 use crate::error::Step;
 use crate::game::{Example, Game};
-use crate::input::{Fields, Label, Number, OneOrEach, refuse_given, within};
+use crate::input::{Fields, Label, Number, OneOrEach, is_probability, refuse_given, require, within};
 use crate::strategic::pure_equilibria;
-use crate::wording::{brief, quoted};
+use crate::wording::quoted;
 use crate::{Bimatrix, Description, Error, FileFormat};
 
 /// Floats this close count as equal, and a gain this small as none.
@@ -148,13 +148,7 @@ fn expected(classical: &Classical, chances: [f64; 4]) -> [f64; 2] {
 impl Params {
     fn setting(&mut self) -> Result<(Classical, Rational), Error> {
         let entanglement = self.entanglement.take().map_or(Rational::ONE, |given| given.0);
-        if entanglement.is_negative() || entanglement > Rational::ONE {
-            return Err(Error::input(
-                format!("{} is out of range", brief(&entanglement)),
-                "give sin²γ, from 0 to 1",
-            )
-            .of("entanglement"));
-        }
+        let entanglement = require(entanglement, is_probability, "from 0 to 1", "entanglement")?;
         let Some(rows) = self.payoffs.take() else {
             return Ok(([[3, 3], [0, 5], [5, 0], [1, 1]].map(|cell| cell.map(Rational::from)), entanglement));
         };
@@ -280,8 +274,9 @@ impl Game for Quantum {
     fn export(
         mut params: Params,
         format: FileFormat,
-        _: &Fields,
+        given: &Fields,
         notes: &mut Vec<String>,
+        context: &Context,
     ) -> Result<Vec<u8>, Error> {
         refuse_given(&[("play", params.play.is_some())], "in a table of `moves`")?;
         let ((classical, entanglement), moves) = (params.setting()?, params.moves()?);
@@ -289,7 +284,9 @@ impl Game for Quantum {
             (!moves.iter().all(Move::is_exact))
                 .then(|| "these moves give irrational payoffs, which are rounded".to_owned()),
         );
-        Description::from(&ordinary(&classical, &moves, &entanglement)).export(format, notes)
+        let mut table = ordinary(&classical, &moves, &entanglement);
+        table.title = given.get("title").map(|title| title.read()).transpose()?.or(table.title);
+        Description::from(&table).export(format, notes, context)
     }
 
     fn solve(mut params: Params, context: &Context) -> Result<Solution, Error> {

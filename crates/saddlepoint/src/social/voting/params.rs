@@ -39,17 +39,21 @@ pub(crate) struct Params {
     #[schemars(title = "list of rules")]
     rules: Option<Vec<GivenRule>>,
     /// Which of the `rules` must be met, as in "(1 and 2) or 3". Default: all.
-    #[schemars(with = "Option<String>")]
+    #[schemars(with = "Option<String>", title = "formula")]
     passes: Option<Label>,
     /// With a list of coalitions: the number of voters. A coalition lists their numbers, from 1, or their `names`.
     voters: Option<usize>,
     /// All the winning coalitions.
+    #[schemars(title = "list of sets of labels")]
     winning: Lists,
     /// All the losing coalitions, [] included.
+    #[schemars(title = "list of sets of labels")]
     losing: Lists,
     /// The coalitions that win, with all that include one.
+    #[schemars(title = "list of sets of labels")]
     minimal_winning: Lists,
     /// The coalitions that lose, with all that lie in one.
+    #[schemars(title = "list of sets of labels")]
     maximal_losing: Lists,
     /// A real system.
     preset: Option<Preset>,

@@ -168,7 +168,8 @@ pub(super) fn report(solution: &Solution) -> Report {
                 text!["This is ", Text::from("not a simple game").strong(), ". ", reason(solution, fault)],
             );
             report.section("What is needed").paragraph(text![
-                "The empty coalition must lose, all voters together must win, and a winning coalition must still win when someone joins it. ",
+                "The empty coalition must lose, all voters together must win, and a winning coalition \
+                 must still win when someone joins it. ",
                 "In a list of minimal or maximal coalitions, none may include another."
             ]);
             return report;

@@ -6,6 +6,7 @@ use super::passes::Passes;
 use super::rational;
 use crate::Error;
 use crate::error::Step;
+use crate::input::out_of_range;
 use crate::wording::{brief, quoted};
 
 /// From this total, a quota below 1 is a share.
@@ -74,7 +75,7 @@ impl Quota {
 impl Rule {
     pub(super) fn new(given: Vec<Rational>, quota: &str) -> Result<Self, Error> {
         if let Some(index) = given.iter().position(Rational::is_negative) {
-            let error = Error::input(format!("{} is negative", brief(&given[index])), "give a weight from 0");
+            let error = out_of_range(&given[index], "a weight from 0");
             return Err(error.inside(Step::Index(index)).of("weights"));
         }
         let (stated, sum) =

@@ -11,8 +11,8 @@ use super::nested::Nested;
 use super::payoffs::StrategicGame;
 use crate::Error;
 use crate::budget::too_large;
-use crate::input::{Number, refuse_given, within};
-use crate::wording::{brief, quoted, suggestion};
+use crate::input::{Number, check_distribution, out_of_range, refuse_given, within};
+use crate::wording::{quoted, suggestion};
 
 /// A path has at most this many steps after its start.
 const PATH_STEPS: usize = 200;
@@ -103,12 +103,7 @@ impl Params {
 fn populations(game: &StrategicGame, start: Option<&Nested>) -> Result<Vec<Vec<Rational>>, Error> {
     let mix = |player: usize, given: &Nested| {
         let mix = given.weights(game.size(player), "share")?;
-        let sum: Rational = mix.iter().sum();
-        let remedy = "make them add up to exactly 1, with fractions such as 1/3 if need be";
-        match sum == Rational::ONE {
-            true => Ok(mix),
-            false => Err(Error::input(format!("the shares add up to {}", brief(&sum)), remedy)),
-        }
+        check_distribution(mix.iter()).map(|()| mix)
     };
     match start {
         None => Ok(game.sizes().into_iter().map(|size| vec![Rational::new(1, size as i64); size]).collect()),
@@ -124,8 +119,7 @@ fn populations(game: &StrategicGame, start: Option<&Nested>) -> Result<Vec<Vec<R
 fn check_time(game: &StrategicGame, start: &[Vec<Rational>], time: &Rational) -> Result<(), Error> {
     if !TIMES.contains(&time.to_f64()) {
         let (least, most) = TIMES.into_inner();
-        let message = format!("{} is not between {least:e} and {most:e}", time.rounded_decimal(6));
-        return Err(Error::input(message, "give a time above 0, such as 10"));
+        return Err(out_of_range(time, &format!("a time from {least:e} to {most:e}, such as 10")));
     }
     let span = time * &replicator::speed(game, start);
     if span.to_f64() > replicator::MAX_SPAN {

@@ -3,7 +3,7 @@
 pub(crate) mod nfg;
 pub(super) mod tables;
 
-use saddlepoint_math::Rational;
+use saddlepoint_math::{Context, Rational};
 
 use super::payoffs::StrategicGame;
 use super::{MatrixGame, NormalGame, matrix, normal};
@@ -22,6 +22,7 @@ pub(super) fn write(
     format: FileFormat,
     others: &Fields,
     notes: &mut Vec<String>,
+    context: &Context,
 ) -> Result<Vec<u8>, Error> {
     let mut fields = description(game);
     let is_game_key = |key: &str| {
@@ -63,7 +64,7 @@ pub(super) fn write(
         FileFormat::Tsv => output::delimited(tables::cells(game), b'\t'),
         FileFormat::Xlsx => output::xlsx(tables::cells(game))?,
     };
-    check_round_trip(game, &bytes, format)?;
+    check_round_trip(game, &bytes, format, context)?;
     Ok(bytes)
 }
 
@@ -83,7 +84,12 @@ pub(super) fn write_as_given(name: &str, format: FileFormat, given: &Fields) -> 
 }
 
 /// Reads `bytes` back, so that what a format cannot hold is refused and never lost.
-fn check_round_trip(game: &StrategicGame, bytes: &[u8], format: FileFormat) -> Result<(), Error> {
+fn check_round_trip(
+    game: &StrategicGame,
+    bytes: &[u8],
+    format: FileFormat,
+    context: &Context,
+) -> Result<(), Error> {
     let refuse = |what: String| {
         Error::input(
             format!("{what} cannot be kept in a .{} file", format.extension()),
@@ -92,8 +98,8 @@ fn check_round_trip(game: &StrategicGame, bytes: &[u8], format: FileFormat) -> R
     };
     let copy = Request::bytes(&format!("copy.{}", format.extension()), bytes).load(&mut Vec::new()).and_then(
         |copy| match game.players() {
-            2 => copy.parameters.read::<matrix::Params>()?.into_game(),
-            _ => copy.parameters.read::<normal::Params>()?.into_game(),
+            2 => copy.parameters.read::<matrix::Params>()?.into_given()?.into_table(context),
+            _ => copy.parameters.read::<normal::Params>()?.into_given()?.into_table(context),
         },
     );
     let copy = copy.map_err(|error| refuse(format!("this game ({})", error.message())))?;

@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use saddlepoint_math::{Context, Rational};
 use saddlepoint_report::Notation;
 
-use super::labels::{self, MAX_PLAYERS};
+use super::labels;
 use super::nested::{self, Nested};
 use super::payoffs::{Names, StrategicGame};
 use crate::Error;
 use crate::budget::{roughly, too_large};
 use crate::input::Label;
+use crate::input::limits::MAX_PLAYERS;
 use crate::wording::{count, grouped};
 use payoff::{Payoff, Scope};
 pub(super) use ranges::Range;

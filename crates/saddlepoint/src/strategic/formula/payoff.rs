@@ -10,7 +10,7 @@ use super::{FormulaGame, Shared};
 use crate::Error;
 use crate::error::Step;
 use crate::input::in_formula;
-use crate::strategic::labels::MAX_PLAYERS;
+use crate::input::limits::MAX_PLAYERS;
 use crate::strategic::nested::Nested;
 use crate::wording::{brief, closest, count, quoted, suggestion};
 

@@ -12,7 +12,7 @@ use crate::strategic::dynamics::fictitious::{History, Tally};
 use crate::strategic::dynamics::replicator::{Orbit, State};
 use crate::strategic::logit::Branch;
 use crate::strategic::payoffs::{StrategicGame, support};
-use crate::wording::{count, grouped};
+use crate::wording::count;
 
 /// An axis can show the time itself within this range.
 const PLAIN_TIMES: std::ops::RangeInclusive<f64> = 1e-4..=1e6;
@@ -84,7 +84,7 @@ fn add_fictitious_play(report: &mut Report, analysis: &Analysis, history: &Histo
             game.cell((i, j)),
             ". In each later round, both play the best reply to the other's earlier plays, and the first if several tie. ",
             "After ",
-            if last.round == 1 { count(1, "round") } else { grouped(last.round) + " rounds" },
+            count(last.round, "round"),
             ":",
         ])
         .list(last.frequencies().into_iter().enumerate().map(played))

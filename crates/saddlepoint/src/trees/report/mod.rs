@@ -11,7 +11,7 @@ use super::analysis::{Analysis, DRAWN_NODES, unmet_need};
 use super::behaviour::Behaviour;
 use super::pure::PureEquilibria;
 use super::tree::Tree;
-use crate::wording::{LISTED, grouped, listed};
+use crate::wording::{LISTED, count, grouped, listed, short};
 
 /// The table by set has at most this many rows for each player, in parts that fit a page.
 const TABLE_ROWS: usize = 160;
@@ -20,17 +20,6 @@ const PAGE_ROWS: usize = 32;
 const TABLE_WIDTH: usize = 100;
 /// A cell lists at most this many actions or beliefs.
 const CELL_ITEMS: usize = 6;
-/// A probability of more bits is rounded where room is short.
-const SHORT_BITS: usize = 24;
-
-fn counted(number: usize, noun: &str) -> String {
-    let plural = if noun == "leaf" { "leaves".to_owned() } else { format!("{noun}s") };
-    format!("{} {}", grouped(number), if number == 1 { noun } else { &plural })
-}
-
-fn probability(number: &Rational) -> Text {
-    if number.bits() <= SHORT_BITS { number.into() } else { text!["≈", number.rounded_decimal(3)] }
-}
 
 fn few(items: impl ExactSizeIterator<Item = Text>) -> Text {
     let more = (items.len() > CELL_ITEMS).then(|| text!["… (", grouped(items.len()), " in all)"]);
@@ -65,10 +54,8 @@ impl Tree {
 
 pub(super) fn report(analysis: &Analysis) -> Report {
     let tree = &analysis.tree;
-    let title = tree
-        .title
-        .clone()
-        .unwrap_or_else(|| format!("Game tree of {}", counted(tree.players.len(), "player")));
+    let title =
+        tree.title.clone().unwrap_or_else(|| format!("Game tree of {}", count(tree.players.len(), "player")));
     let notes = analysis.notes.iter().map(|note| text![" ", &**note]);
     let mut report = Report::new(title, text![headline(analysis), Text::join(notes, "")]);
     add_tree(&mut report, analysis);
@@ -176,9 +163,9 @@ fn add_tree(report: &mut Report, analysis: &Analysis) {
     section.paragraph(text![
         format!(
             "It has {}, {} and {}. ",
-            counted(tree.nodes.len(), "node"),
-            counted(tree.leaves(), "leaf"),
-            counted(structure.subgames(), "subgame")
+            count(tree.nodes.len(), "node"),
+            count(tree.leaves(), "leaf"),
+            count(structure.subgames(), "subgame")
         ),
         "Information sets: ",
         Text::series(sets),
@@ -246,7 +233,7 @@ fn add_pure(report: &mut Report, tree: &Tree, pure: &PureEquilibria) {
     section.table(table);
     if all.len() > shown.len() || sets.len() > PAGE_ROWS {
         let whole =
-            format!("--format json lists all {} at all {}.", grouped(all.len()), counted(sets.len(), "set"));
+            format!("--format json lists all {} at all {}.", grouped(all.len()), count(sets.len(), "set"));
         section.paragraph(text!["This is the start of the list: ", whole]);
     }
     if all.len() > shown.len() && pure.payoffs.len() > 1 && pure.payoffs.len() <= LISTED {
@@ -258,11 +245,11 @@ fn add_by_set(section: &mut saddlepoint_report::Section, tree: &Tree, found: &Be
     let row = |set: usize| {
         let mix = tree.sets[set].actions.iter().zip(found.mix(tree, set)).filter(|(_, p)| !p.is_zero());
         let moves = mix.map(|(action, p)| {
-            text![Text::label(action), if *p == Rational::ONE { text![] } else { text![" ", probability(p)] }]
+            text![Text::label(action), if *p == Rational::ONE { text![] } else { text![" ", short(p)] }]
         });
         let beliefs = match &found.beliefs[set][..] {
             [] => text!["not reached"],
-            beliefs => few(beliefs.iter().map(probability)),
+            beliefs => few(beliefs.iter().map(short)),
         };
         [Text::label(&tree.sets[set].name), few(Vec::from_iter(moves).into_iter()), beliefs]
     };
@@ -277,7 +264,7 @@ fn add_by_set(section: &mut saddlepoint_report::Section, tree: &Tree, found: &Be
             section.table(table);
         }
         if sets.len() > TABLE_ROWS {
-            let rest = counted(sets.len() - TABLE_ROWS, "more set");
+            let rest = count(sets.len() - TABLE_ROWS, "more set");
             section.paragraph(text![tree.player(player), " has ", rest, ", which --format json lists."]);
         }
     }

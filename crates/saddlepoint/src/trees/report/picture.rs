@@ -3,9 +3,10 @@
 use saddlepoint_math::Rational;
 use saddlepoint_report::{Diagram, Stroke, Text, Tone, text};
 
-use super::{outline, probability};
+use super::outline;
 use crate::trees::behaviour::Behaviour;
 use crate::trees::tree::{Set, Tree};
+use crate::wording::{SHORT_BITS, short};
 
 const ROW: f64 = 30.0;
 const SLANT: f64 = 34.0;
@@ -49,7 +50,7 @@ fn labels(tree: &Tree, shown: Option<&Behaviour>) -> Vec<Labels> {
             let label = cut(&set.actions[action]);
             let is_played =
                 shown.is_some() && set.player().is_some() && odds.is_some_and(Rational::is_positive);
-            (text![label, told.map_or(text![], |p| text![" (", probability(p), ")"])], is_played)
+            (text![label, told.map_or(text![], |p| text![" (", short(p), ")"])], is_played)
         });
         let mover = tree
             .set(node)
@@ -59,7 +60,7 @@ fn labels(tree: &Tree, shown: Option<&Behaviour>) -> Vec<Labels> {
             passed[set] += 1;
             shown?.beliefs[set].get(passed[set] - 1)
         });
-        let belief = belief.map_or(text![], |belief| text![" [", probability(belief), "]"]);
+        let belief = belief.map_or(text![], |belief| text![" [", short(belief), "]"]);
         // Where a player has several sets, the dashed lines alone are hard to follow.
         let rivals = |set: &Set| {
             tree.sets.iter().filter(|other| other.mover == set.mover && !other.is_singleton()).count()
@@ -177,7 +178,7 @@ pub(super) fn draw(tree: &Tree, shown: Option<&Behaviour>, which: &str) -> Diagr
     let paid = |node: usize| {
         let numbers = tree.paid(node).unwrap_or_default().iter().enumerate();
         numbers.map(|(player, payoff)| {
-            let number = if payoff.bits() > 2 * super::SHORT_BITS {
+            let number = if payoff.bits() > 2 * SHORT_BITS {
                 text!["≈", payoff.rounded_decimal(4)]
             } else {
                 tree.number(payoff)

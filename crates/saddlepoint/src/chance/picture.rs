@@ -1,0 +1,43 @@
+//! The picture of a Markov chain.
+
+use saddlepoint_math::Rational;
+use saddlepoint_report::{Diagram, Text, Tone, text};
+
+use super::MOST_STATES_DRAWN;
+use super::process::Row;
+use crate::graph::{Graph, Marks};
+use crate::wording::short;
+
+/// A picture of a small chain. Each of `notes` stands beside its state, which is tinted.
+pub(super) fn diagram(
+    caption: Text,
+    names: Vec<String>,
+    rows: &[Row],
+    notes: impl Iterator<Item = (usize, Text)>,
+) -> Option<Diagram> {
+    if names.len() > MOST_STATES_DRAWN {
+        return None;
+    }
+    let arcs = rows
+        .iter()
+        .enumerate()
+        .flat_map(|(from, row)| row.iter().map(move |(to, chance)| ([from, *to], chance)));
+    let mut marks = Marks { notes: notes.collect(), ..Marks::default() };
+    marks.tones.extend(marks.notes.keys().map(|&state| (state, Tone::Series(2))));
+    let mut sums = std::collections::BTreeMap::new();
+    arcs.for_each(|(arc, chance)| _ = sums.insert(arc, chance + sums.get(&arc).unwrap_or(&Rational::ZERO)));
+    // Labels tell nothing where all moves are equally likely.
+    let is_even = sums.values().min() == sums.values().max();
+    if sums.len() <= MOST_STATES_DRAWN && !is_even {
+        marks.labels.extend(sums.iter().map(|(&arc, chance)| (arc, short(chance))));
+    }
+    let even = sums
+        .values()
+        .next()
+        .filter(|_| is_even)
+        .map(|chance| text![" Each move has the chance ", chance, "."]);
+    Graph::of_arcs(names, sums.into_keys()).diagram(
+        text![caption, even.unwrap_or_default(), " A move that stays in its state is not drawn."],
+        &marks,
+    )
+}
