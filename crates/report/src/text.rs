@@ -54,6 +54,8 @@ impl Mark {
 pub(crate) enum Span {
     Words(String),
     Variable(String),
+    /// What a user would type. It has no backtick.
+    Code(String),
     /// Digits such as `-7`, `0.7` or `1.5e-24`, over a denominator if there is one.
     Number(String, Option<String>),
     Strong(Text),
@@ -64,6 +66,7 @@ impl Span {
     pub(crate) fn plain(&self) -> String {
         match self {
             Self::Words(words) | Self::Variable(words) | Self::Number(words, None) => words.clone(),
+            Self::Code(code) => format!("`{code}`"),
             Self::Number(above, Some(below)) => format!("{above}/{below}"),
             Self::Strong(inner) => inner.plain(),
             Self::Marked(mark, inner) if inner.0.is_empty() => mark.sign().into(),
@@ -94,6 +97,15 @@ impl Text {
         let (start, end) =
             (name.chars().take(MAX_LABEL_LENGTH * 2 / 3), name.chars().skip(length - MAX_LABEL_LENGTH / 3));
         start.chain(['…']).chain(end).collect::<String>().into()
+    }
+
+    /// Words in which what a user would type stands between backticks.
+    pub fn with_code(words: &str) -> Self {
+        let span = |(index, piece): (usize, &str)| match index % 2 {
+            0 => Span::Words(printable(piece)),
+            _ => Span::Code(printable(piece)),
+        };
+        Self(words.split('`').enumerate().filter(|(_, piece)| !piece.is_empty()).map(span).collect())
     }
 
     /// A mathematical symbol such as `p` or `αᵢ`.

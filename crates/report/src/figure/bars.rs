@@ -2,13 +2,17 @@
 
 use saddlepoint_math::Rational;
 
-use super::{Anchor, Drawing, Shape, Tone, WIDTH, shortened, width};
+use super::{Anchor, Drawing, Shape, Tone, WIDTH, cut, width};
 use crate::{Notation, Text};
 
 const ROW_HEIGHT: f64 = 26.0;
 const SHORT_BITS: usize = 32;
 const GAP: f64 = 10.0;
 const TRACK: f64 = 240.0;
+/// Beside a fraction with its decimal.
+const LEAST_TRACK: f64 = 100.0;
+const LABEL_COLUMNS: usize = 40;
+const LABEL_HEIGHT: f64 = 18.0;
 const TRACK_CHARACTERS: f64 = 24.0;
 
 /// A bar for each of some shares, such as the probabilities of a mix.
@@ -74,31 +78,41 @@ impl Bars {
         (share.to_f64().abs() / self.full).clamp(0.0, 1.0)
     }
 
-    pub(crate) fn drawing(&self) -> Drawing {
-        let labels: Vec<Text> = self.shares.iter().map(|(label, _)| shortened(label)).collect();
-        let left = labels.iter().map(width).fold(40.0, f64::max) + GAP;
+    /// Laid out for a `page` of this width.
+    pub(crate) fn drawing(&self, page: f64) -> Drawing {
+        let labels: Vec<Text> = self.shares.iter().map(|(label, _)| cut(label, LABEL_COLUMNS)).collect();
+        let beside = labels.iter().map(width).fold(40.0, f64::max) + GAP;
+        // On a phone, long labels stand above their bars.
+        let is_stacked = page < WIDTH && beside > page / 3.0;
+        let (left, above) = if is_stacked { (0.0, LABEL_HEIGHT) } else { (beside, 0.0) };
         // A long fraction gives up its decimal, and then takes its room from the bars.
         let numbers = self.shares.iter().map(|(_, share)| match self.figure(share) {
-            both if left + TRACK + GAP + width(&both) <= WIDTH => both,
+            both if share.bits() > self.longest || left + LEAST_TRACK + GAP + width(&both) <= page => both,
             _ => Text::number(share, Notation::Fraction),
         });
         let numbers: Vec<Text> = numbers.map(|number| number.plain().into()).collect();
-        let track = TRACK.min(WIDTH - left - GAP - numbers.iter().map(width).fold(0.0, f64::max)).max(40.0);
+        let longest = numbers.iter().map(width).fold(0.0, f64::max);
+        let track = (page - left - GAP - longest).clamp(40.0, TRACK);
         let top = |i: usize| {
-            i as f64 * ROW_HEIGHT + if self.group > 1 { (i / self.group) as f64 * GAP } else { 0.0 }
+            i as f64 * (above + ROW_HEIGHT) + if self.group > 1 { (i / self.group) as f64 * GAP } else { 0.0 }
         };
         let mut shapes = Vec::new();
         for (i, (label, number)) in labels.into_iter().zip(numbers).enumerate() {
-            let middle = top(i) + ROW_HEIGHT / 2.0;
+            let middle = top(i) + above + ROW_HEIGHT / 2.0;
             let length = track * self.length(&self.shares[i].1);
+            let (spot, anchor) = if is_stacked {
+                ((0.0, middle - above), Anchor::Start)
+            } else {
+                ((left - GAP, middle), Anchor::End)
+            };
             shapes.extend([
-                Shape::Label((left - GAP, middle), Anchor::End, label, Tone::Ink),
+                Shape::Label(spot, anchor, label, Tone::Ink),
                 Shape::Grid((left, middle), (left + track, middle)),
                 Shape::Bar((left, middle - 8.0), (left + length, middle + 8.0), self.tone(i)),
                 Shape::Label((left + track + GAP, middle), Anchor::Start, number, Tone::Ink),
             ]);
         }
-        Drawing { width: WIDTH, height: top(self.shares.len()), shapes }
+        Drawing { width: page.max(left + track + GAP + longest), height: top(self.shares.len()), shapes }
     }
 
     /// A bar in block characters, padded to the length of a full one.

@@ -1,6 +1,6 @@
 //! A plot in characters, for terminals and for Markdown.
 
-use super::plot::Frame;
+use super::plot::{Frame, label_heights};
 use super::{Plot, Point, Stroke, Tone};
 
 const COLUMNS: usize = 57;
@@ -50,9 +50,12 @@ impl Plot {
 
         let mut labels = vec![Vec::new(); ROWS];
         let crowded = self.lines.len() > ROWS;
-        for (line, row) in
-            self.label_heights(|end| down(end).round(), if crowded { 0.0 } else { 1.0 }, (ROWS - 1) as f64)
-        {
+        for (line, row) in label_heights(
+            &self.lines,
+            |end| down(end).round(),
+            if crowded { 0.0 } else { 1.0 },
+            (ROWS - 1) as f64,
+        ) {
             labels[row as usize].push(line.label.plain());
         }
         let (high, low) = (self.y.tick_label(self.y.high), self.y.tick_label(self.y.low));

@@ -1,5 +1,6 @@
 //! Charts. Each is laid out once as a [`Drawing`], which the SVG and TikZ writers share.
 
+mod axis;
 mod bars;
 mod characters;
 mod diagram;
@@ -77,6 +78,37 @@ pub(crate) enum Shape {
     Label(Point, Anchor, Text, Tone),
 }
 
+/// Points that span a shape, which a label has none of.
+pub(crate) fn extent(shape: &Shape) -> Vec<Point> {
+    match *shape {
+        Shape::Line(ref points, ..) => points.clone(),
+        Shape::Grid(from, to) | Shape::Bar(from, to, _) => vec![from, to],
+        Shape::Dot(centre, _) => vec![centre],
+        Shape::Circle((x, y), radius, ..) => vec![(x - radius, y - radius), (x + radius, y + radius)],
+        Shape::Cell((x, y), (width, height), ..) => vec![(x, y), (x + width, y + height)],
+        Shape::Head(corners, _) => corners.to_vec(),
+        Shape::Label(..) => Vec::new(),
+    }
+}
+
+/// The left and the right of all that some frames show, which keeps them in line with each other.
+pub(crate) fn span(frames: &[Diagram]) -> [f64; 2] {
+    let across = |shape: &Shape| match shape {
+        Shape::Label((x, _), anchor, text, _) => {
+            let before = match anchor {
+                Anchor::Start => 0.0,
+                Anchor::Middle | Anchor::Inside => 0.5,
+                Anchor::End => 1.0,
+            };
+            vec![x - before * width(text), x + (1.0 - before) * width(text)]
+        }
+        other => extent(other).into_iter().map(|(x, _)| x).collect(),
+    };
+    let all = Vec::from_iter(frames.iter().flat_map(|frame| &frame.drawing.shapes).flat_map(across));
+    let [left, right] = [f64::min, f64::max].map(|outer| all.iter().copied().reduce(outer).unwrap_or(0.0));
+    [(left - 10.0).floor(), (right + 10.0).ceil()]
+}
+
 /// Shapes in pixels, from the top left.
 #[derive(Clone, Debug)]
 pub(crate) struct Drawing {
@@ -86,6 +118,8 @@ pub(crate) struct Drawing {
 }
 
 pub(crate) const WIDTH: f64 = 640.0;
+/// The width of a chart on a phone.
+pub(crate) const NARROW: f64 = 340.0;
 const MAX_LABEL_COLUMNS: usize = 22;
 
 /// A generous guess at the width of `text` in pixels, since fonts are the viewer's.
@@ -95,11 +129,15 @@ fn width(text: &Text) -> f64 {
 
 /// `label`, cut to fit beside a chart.
 fn shortened(label: &Text) -> Text {
+    cut(label, MAX_LABEL_COLUMNS)
+}
+
+fn cut(label: &Text, columns: usize) -> Text {
     let mut plain = label.plain();
-    if plain.width() <= MAX_LABEL_COLUMNS {
+    if plain.width() <= columns {
         return label.clone();
     }
-    while plain.width() >= MAX_LABEL_COLUMNS {
+    while plain.width() >= columns {
         plain.pop();
     }
     (plain + "…").into()

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::axis::Axis;
 use super::{Anchor, Drawing, Point, Shape, Stroke, Tone, WIDTH, shortened, width};
 use crate::Text;
 
@@ -10,6 +11,12 @@ const TOP: f64 = 36.0;
 const FOOT: f64 = 52.0;
 /// The height of a square or a triangle.
 const SIDE: f64 = 400.0;
+/// The same two on a phone.
+const NARROW_HEIGHT: f64 = 290.0;
+const NARROW_SIDE: f64 = 260.0;
+/// A line that ends before this share of the width is named there, and not in the margin.
+const NEAR_THE_MARGIN: f64 = 0.9;
+const KEY_HEIGHT: f64 = 19.0;
 const HEAD_LENGTH: f64 = 7.0;
 /// A ring still shows around a marked point.
 const RING_RADIUS: f64 = 8.5;
@@ -17,7 +24,7 @@ const LINE_HEIGHT: f64 = 15.0;
 /// Points of a line nearer than this, in pixels, cannot be told apart.
 const RESOLUTION: f64 = 0.5;
 
-/// A plot of lines, each named at its right end, and of marked points.
+/// A plot of lines, each named at its end, and of marked points.
 #[derive(Clone, Debug)]
 pub struct Plot {
     pub(crate) caption: Text,
@@ -43,54 +50,11 @@ pub(super) enum Frame {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Axis {
-    pub(super) title: Text,
-    pub(super) low: f64,
-    pub(super) high: f64,
-    step: f64,
-}
-
-#[derive(Clone, Debug)]
 pub(super) struct Line {
     pub(super) points: Vec<Point>,
     pub(super) stroke: Stroke,
     tone: Tone,
     pub(super) label: Text,
-}
-
-impl Axis {
-    /// Widens `range` to round numbers.
-    fn new(title: Text, range: RangeInclusive<f64>) -> Self {
-        let (low, high) = range.into_inner();
-        let (low, high) = if high > low { (low, high) } else { (low - 1.0, low + 1.0) };
-        let least_step = (high - low) / 8.0;
-        let power = 10_f64.powf(least_step.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|m| m * power >= least_step).unwrap_or(10.0) * power;
-        // The slack keeps a bound such as 0.6, which is a hair off 3 × 0.2, from gaining a step.
-        Self {
-            title,
-            low: (low / step + 1e-9).floor() * step,
-            high: (high / step - 1e-9).ceil() * step,
-            step,
-        }
-    }
-
-    /// Where `value` lies, from 0 at the low end to 1 at the high end.
-    pub(super) fn share(&self, value: f64) -> f64 {
-        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
-    }
-
-    pub(super) fn tick_label(&self, value: f64) -> String {
-        let places = (-self.step.log10().floor()).max(0.0) as usize;
-        // Adding 0 turns −0 into 0.
-        format!("{:.places$}", (value / self.step).round() * self.step + 0.0)
-    }
-
-    fn ticks(&self) -> impl Iterator<Item = (f64, Text)> {
-        let values = (0..=((self.high - self.low) / self.step).round() as usize)
-            .map(|i| self.low + i as f64 * self.step);
-        values.map(|value| (self.share(value), self.tick_label(value).replace('-', "−").into()))
-    }
 }
 
 impl Plot {
@@ -182,22 +146,34 @@ impl Plot {
         self.arrows.push(([from, to], tone));
     }
 
-    /// The left, the right and the bottom of what is plotted.
-    fn edges(&self) -> [f64; 3] {
-        let centred = |width: f64| [(WIDTH - width) / 2.0, (WIDTH + width) / 2.0, TOP + SIDE];
+    /// The left, the right and the bottom of what is plotted, given the width of the names in its `margin`.
+    fn edges(&self, page: f64, margin: f64) -> [f64; 3] {
+        let (height, side) = if page < WIDTH { (NARROW_HEIGHT, NARROW_SIDE) } else { (HEIGHT, SIDE) };
+        let centred = |width: f64| [(page - width) / 2.0, (page + width) / 2.0, TOP + side];
+        let last_tick = self.x.ticks().last().map_or(0.0, |(_, label)| width(&label) / 2.0 - 12.0);
         match self.frame {
             Frame::Wide => [
                 self.y.ticks().map(|(_, label)| width(&label)).fold(16.0, f64::max) + 14.0,
-                WIDTH - self.lines.iter().map(|line| width(&line.label)).fold(8.0, f64::max) - 14.0,
-                HEIGHT - FOOT,
+                page - margin.max(last_tick).max(8.0) - 14.0,
+                height - FOOT,
             ],
-            Frame::Square => centred(SIDE),
-            Frame::Triangle(_) => centred(SIDE * 2.0 / 3_f64.sqrt()),
+            Frame::Square => centred(side),
+            Frame::Triangle(_) => centred(side * 2.0 / 3_f64.sqrt()),
         }
     }
 
-    pub(crate) fn drawing(&self) -> Drawing {
-        let [left, right, bottom] = self.edges();
+    /// Laid out for a `page` of this width.
+    pub(crate) fn drawing(&self, page: f64) -> Drawing {
+        let named = self.lines.iter().filter(|line| line.label != Text::default());
+        let (mut in_margin, inside): (Vec<_>, Vec<_>) = named
+            .partition(|line| line.points.last().is_none_or(|end| self.x.share(end.0) >= NEAR_THE_MARGIN));
+        let widest = |lines: &[&Line]| lines.iter().map(|line| width(&line.label)).fold(0.0, f64::max);
+        // Names that would squeeze the plot go in a key under it.
+        let room =
+            if let Frame::Wide = self.frame { 0.3 * page } else { page - self.edges(page, 0.0)[1] - 8.0 };
+        let has_key = page < WIDTH && widest(&in_margin) > room;
+        let in_key = if has_key { std::mem::take(&mut in_margin) } else { Vec::new() };
+        let [left, right, bottom] = self.edges(page, widest(&in_margin));
         let across = |share: f64| left + share * (right - left);
         let down = |share: f64| bottom - share * (bottom - TOP);
         let place = |&(x, y): &Point| (across(self.x.share(x)), down(self.y.share(y)));
@@ -205,7 +181,13 @@ impl Plot {
             Frame::Triangle(names) => {
                 Vec::from_iter(names.iter().zip(&Self::CORNERS).map(|(name, corner)| {
                     let ((x, y), offset) = (place(corner), if corner.1 > 0.0 { -20.0 } else { 22.0 });
-                    Shape::Label((x, y + offset), Anchor::Middle, name.clone(), Tone::Ink)
+                    let half = width(name) / 2.0;
+                    Shape::Label(
+                        (x.min(page - half).max(half), y + offset),
+                        Anchor::Middle,
+                        name.clone(),
+                        Tone::Ink,
+                    )
                 }))
             }
             frame => {
@@ -227,7 +209,9 @@ impl Plot {
             let [from, to] = corners.each_ref().map(place).map(|(x, y)| (x.round(), y.round()));
             shapes.push(Shape::Cell(from, (to.0 - from.0, to.1 - from.1), *depth, *tone));
         }
-        for (share, label) in self.x.ticks().filter(|_| has_axes) {
+        let needed: f64 = self.x.ticks().skip(1).map(|(_, label)| width(&label) + 6.0).sum();
+        let every = (needed / (right - left)).ceil().max(1.0) as usize;
+        for (share, label) in self.x.ticks().step_by(every).filter(|_| has_axes) {
             shapes.push(Shape::Grid((across(share), TOP), (across(share), bottom)));
             shapes.push(Shape::Label((across(share), bottom + 16.0), Anchor::Middle, label, Tone::Muted));
         }
@@ -243,9 +227,13 @@ impl Plot {
         shapes.extend(
             self.rings.iter().map(|(at, tone)| Shape::Circle(place(at), RING_RADIUS, Some(0.15), *tone)),
         );
-        for (line, height) in self.label_heights(|point| place(point).1, LINE_HEIGHT, bottom) {
+        for (line, height) in label_heights(in_margin, |point| place(point).1, LINE_HEIGHT, bottom) {
             let gap = if self.rings.is_empty() { 8.0 } else { RING_RADIUS + 4.0 };
             shapes.push(Shape::Label((right + gap, height), Anchor::Start, line.label.clone(), line.tone));
+        }
+        for (line, end) in inside.into_iter().filter_map(|line| Some((line, place(line.points.last()?)))) {
+            let centre = label_centre(end, width(&line.label) / 2.0, left..=right, bottom, &shapes);
+            shapes.push(Shape::Label(centre, Anchor::Middle, line.label.clone(), line.tone));
         }
         for (point, label) in &self.points {
             let centre = label_centre(place(point), width(label) / 2.0, left..=right, bottom, &shapes);
@@ -255,32 +243,38 @@ impl Plot {
                     .then(|| Shape::Label(centre, Anchor::Middle, label.clone(), Tone::Ink)),
             );
         }
-        Drawing { width: WIDTH, height: bottom + FOOT, shapes }
+        let mut height = bottom + FOOT;
+        for line in in_key {
+            let middle = height + KEY_HEIGHT / 2.0;
+            shapes.push(Shape::Line(vec![(left, middle), (left + 24.0, middle)], line.stroke, line.tone));
+            shapes.push(Shape::Label((left + 32.0, middle), Anchor::Start, line.label.clone(), line.tone));
+            height += KEY_HEIGHT;
+        }
+        Drawing { width: page, height, shapes }
     }
+}
 
-    /// The labelled lines from the top, each with a height near its end and `spacing` from the others.
-    pub(super) fn label_heights(
-        &self,
-        height: impl Fn(&Point) -> f64,
-        spacing: f64,
-        bottom: f64,
-    ) -> Vec<(&Line, f64)> {
-        let labelled = self.lines.iter().filter(|line| line.label != Text::default());
-        let mut labels: Vec<_> =
-            labelled.filter_map(|line| Some((line, height(line.points.last()?)))).collect();
-        labels.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let mut floor = f64::NEG_INFINITY;
-        for (_, height) in &mut labels {
-            *height = height.max(floor);
-            floor = *height + spacing;
-        }
-        let mut ceiling = bottom;
-        for (_, height) in labels.iter_mut().rev() {
-            *height = height.min(ceiling);
-            ceiling = *height - spacing;
-        }
-        labels
+/// The labelled `lines` from the top, each with a height near its end and `spacing` from the others.
+pub(super) fn label_heights<'a>(
+    lines: impl IntoIterator<Item = &'a Line>,
+    height: impl Fn(&Point) -> f64,
+    spacing: f64,
+    bottom: f64,
+) -> Vec<(&'a Line, f64)> {
+    let labelled = lines.into_iter().filter(|line| line.label != Text::default());
+    let mut labels: Vec<_> = labelled.filter_map(|line| Some((line, height(line.points.last()?)))).collect();
+    labels.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mut floor = f64::NEG_INFINITY;
+    for (_, height) in &mut labels {
+        *height = height.max(floor);
+        floor = *height + spacing;
     }
+    let mut ceiling = bottom;
+    for (_, height) in labels.iter_mut().rev() {
+        *height = height.min(ceiling);
+        ceiling = *height - spacing;
+    }
+    labels
 }
 
 /// A shaft and a head. The head is larger in colour, where it sits on a line.
@@ -303,6 +297,9 @@ fn label_centre(
 ) -> Point {
     let mut ink: Vec<Point> = vec![(x, y); 50];
     for shape in shapes {
+        if let Shape::Label((x, y), Anchor::Middle, text, _) = shape {
+            ink.extend((-10..=10).map(|step| (x + f64::from(step) * width(text) / 20.0, *y)));
+        }
         if let Shape::Line(points, ..) = shape {
             for (from, to) in points.iter().zip(points.iter().skip(1)) {
                 let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 4.0).ceil();

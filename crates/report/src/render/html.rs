@@ -2,11 +2,12 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{subscript, svg::svg};
+use super::subscript;
+use super::svg::{chart, diagram};
 use crate::document::Block;
-use crate::figure::{Drawing, PALETTE};
+use crate::figure::{NARROW, PALETTE, WIDTH, span};
 use crate::text::Span;
-use crate::{Mark, Report, Table, Text};
+use crate::{Diagram, Mark, Report, Table, Text};
 
 const STYLE: &str = include_str!("report.css");
 
@@ -68,6 +69,7 @@ fn inline(text: &Text) -> Markup {
         @for span in &text.0 {
             @match span {
                 Span::Words(words) => (words),
+                Span::Code(typed) => code { (typed) },
                 Span::Variable(name) => var {
                     @for character in name.chars() {
                         @if let Some(letter) = subscript(character) { sub { (letter) } } @else { (character) }
@@ -91,24 +93,28 @@ fn block(block: &Block) -> Markup {
             Block::Bars(bars) => figure {
                 @let shares = bars.shares.iter().map(|(label, share)| label.clone().and(": ").and(bars.figure(share)));
                 figcaption.title { (inline(&bars.title)) }
-                div.scroll tabindex="0" { (svg(&bars.drawing(), &Text::join(shares, ", "))) }
+                (chart([WIDTH, NARROW].map(|width| bars.drawing(width)), &Text::join(shares, ", ")))
             },
-            Block::Plot(plot) => (captioned(&plot.drawing(), &plot.caption)),
+            Block::Plot(plot) => figure {
+                (chart([WIDTH, NARROW].map(|width| plot.drawing(width)), &plot.caption))
+                figcaption { (inline(&plot.caption)) }
+            },
             // Radio buttons step through the frames, by arrow keys too, with no script. A form keeps them a group.
             Block::Frames(frames) if frames.len() > LONGEST_STRIP => form.stepper aria-label="Steps" {
+                @let across = span(frames);
                 @for (index, frame) in frames.iter().enumerate() {
                     input type="radio" name="step" checked[index == 0] aria-label=(frame.caption.plain());
-                    (captioned(&frame.drawing, &frame.caption))
+                    (captioned(frame, across))
                 }
                 p.muted { "Pick a step, or use the arrow keys." }
             },
-            Block::Frames(frames) => { @for frame in frames { (captioned(&frame.drawing, &frame.caption)) } },
+            Block::Frames(frames) => { @for frame in frames { (captioned(frame, span(frames))) } },
         }
     }
 }
 
-fn captioned(drawing: &Drawing, caption: &Text) -> Markup {
-    html! { figure { div.scroll tabindex="0" { (svg(drawing, caption)) } figcaption { (inline(caption)) } } }
+fn captioned(frame: &Diagram, across: [f64; 2]) -> Markup {
+    html! { figure { (diagram(&frame.drawing, across, &frame.caption)) figcaption { (inline(&frame.caption)) } } }
 }
 
 fn table(table: &Table) -> Markup {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{latex_text::inline, tikz::tikz, wrap};
 use crate::document::Block;
+use crate::figure::WIDTH;
 use crate::figure::{Drawing, PALETTE};
 use crate::{Report, Table, Text};
 
@@ -55,9 +56,9 @@ fn block(block: &Block) -> String {
         Block::Bars(bars) => figure(&format!(
             "{}\\par\\smallskip\n{}",
             inline(&bars.title.clone().strong()),
-            tikz(&bars.drawing())
+            tikz(&bars.drawing(WIDTH))
         )),
-        Block::Plot(plot) => captioned(&plot.drawing(), &plot.caption),
+        Block::Plot(plot) => captioned(&plot.drawing(WIDTH), &plot.caption),
         Block::Frames(frames) => {
             Vec::from_iter(frames.iter().map(|frame| captioned(&frame.drawing, &frame.caption))).join("\n\n")
         }

@@ -96,6 +96,7 @@ fn number(above: &str, below: Option<&str>) -> String {
 pub(super) fn inline(text: &Text) -> String {
     let span = |span: &Span| match span {
         Span::Words(words) => escape(words),
+        Span::Code(code) => format!(r"\texttt{{{}}}", escape(code)),
         Span::Variable(name) => variable(name),
         Span::Number(above, below) => number(above, below.as_deref()),
         Span::Strong(inner) => format!(r"{{\bfseries\boldmath {}}}", inline(inner)),

@@ -33,6 +33,7 @@ fn escape(words: &str) -> String {
 
 fn inline(text: &Text) -> String {
     let span = |span: &Span| match span {
+        Span::Code(_) => span.plain(),
         Span::Strong(inner) => format!("**{}**", inline(inner).trim()),
         Span::Marked(mark, inner) if !inner.0.is_empty() => {
             format!("**{}** {}", inline(inner).trim(), escape(&mark.sign().to_string()))

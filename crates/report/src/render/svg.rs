@@ -5,16 +5,48 @@ use maud::{Markup, html};
 use crate::figure::{Anchor, Drawing, Point, Shape, WIDTH};
 use crate::{Stroke, Text};
 
-/// `description` is what a screen reader says of it.
-pub(super) fn svg(drawing: &Drawing, description: &Text) -> Markup {
-    // Shrinking it further would make its text too small, so it scrolls.
-    let is_wide = drawing.width > 1.4 * WIDTH;
+/// A phone can shrink a drawing of this width, and leave its text readable.
+const FITS_A_PHONE: f64 = 440.0;
+/// Of a diagram that has room, so that its text is as large as a chart's.
+const SCALE: f64 = 1.1;
+
+/// The part of `drawing` from `left` to `right`. `description` is what a screen reader says of it.
+fn svg(
+    drawing: &Drawing,
+    [left, right]: [f64; 2],
+    class: &str,
+    width: Option<f64>,
+    description: &Text,
+) -> Markup {
     html! {
-        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (drawing.width) " " (drawing.height) } role="img"
-            width=[is_wide.then_some(drawing.width)] class=[is_wide.then_some("wide")] {
+        svg xmlns="http://www.w3.org/2000/svg" viewBox={ (left) " 0 " (right - left) " " (drawing.height) } role="img"
+            width=[width] class=(class) {
             title { (description.plain()) }
             @for part in &drawing.shapes { (shape(part)) }
         }
+    }
+}
+
+/// A chart as laid out for a page and for a phone. The style sheet shows the one that fits.
+pub(super) fn chart(drawings: [Drawing; 2], description: &Text) -> Markup {
+    html! {
+        @for (drawing, class) in drawings.iter().zip(["spacious", "compact"]) {
+            (svg(drawing, [0.0, drawing.width], class, None, description))
+        }
+    }
+}
+
+/// What lies `across` a diagram. Where shrinking it would make its text too small, it scrolls and says so.
+pub(super) fn diagram(drawing: &Drawing, across: [f64; 2], description: &Text) -> Markup {
+    let width = across[1] - across[0];
+    let (class, scale) = match width {
+        ..=FITS_A_PHONE => ("cropped", SCALE),
+        _ if width <= 1.4 * WIDTH => ("cropped broad", SCALE),
+        _ => ("endless", 1.0),
+    };
+    html! {
+        div.scroll tabindex="0" { (svg(drawing, across, class, Some((scale * width).round()), description)) }
+        @if width > FITS_A_PHONE { p.cue { "Scroll sideways to see it all →" } }
     }
 }
 

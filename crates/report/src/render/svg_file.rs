@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::svg::shape;
 use crate::document::Block;
-use crate::figure::{Drawing, Point, Shape};
+use crate::figure::{Drawing, Shape, WIDTH, extent};
 use crate::{Report, Text};
 
 /// Around a thumbnail's shapes, in its own pixels.
@@ -36,24 +36,11 @@ fn file([left, top, width, height]: [f64; 4], title: &Text, more_style: &str, sh
     markup.into_string() + "\n"
 }
 
-/// Points that span a shape, which a label has none of.
-fn extent(shape: &Shape) -> Vec<Point> {
-    match *shape {
-        Shape::Line(ref points, ..) => points.clone(),
-        Shape::Grid(from, to) | Shape::Bar(from, to, _) => vec![from, to],
-        Shape::Dot(centre, _) => vec![centre],
-        Shape::Circle((x, y), radius, ..) => vec![(x - radius, y - radius), (x + radius, y + radius)],
-        Shape::Cell((x, y), (width, height), ..) => vec![(x, y), (x + width, y + height)],
-        Shape::Head(corners, _) => corners.to_vec(),
-        Shape::Label(..) => Vec::new(),
-    }
-}
-
 impl Block {
     fn drawings(&self) -> Vec<(Drawing, &Text)> {
         match self {
-            Self::Bars(bars) => vec![(bars.drawing(), &bars.title)],
-            Self::Plot(plot) => vec![(plot.drawing(), &plot.caption)],
+            Self::Bars(bars) => vec![(bars.drawing(WIDTH), &bars.title)],
+            Self::Plot(plot) => vec![(plot.drawing(WIDTH), &plot.caption)],
             Self::Frames(frames) => {
                 frames.iter().map(|frame| (frame.drawing.clone(), &frame.caption)).collect()
             }
