@@ -105,7 +105,7 @@ impl Game for ChainGame {
             number.map_or(otherwise.into(), |number| Text::with_decimal(&number))
         };
         let ending = |&state: &usize| {
-            text!["in ", names.label(state), " with chance ", figure(run.course.visits(state), "").strong()]
+            text!["in ", names.quoted(state), " with chance ", figure(run.course.visits(state), "").strong()]
         };
         let ends = if (1 + usize::from(run.moments.is_some())..=3).contains(&endings.len()) {
             text!["Play ends ", Text::series(endings.iter().map(ending)), ". "]
@@ -134,6 +134,7 @@ impl Game for ChainGame {
             names.0.clone(),
             rows,
             chances,
+            |_| None,
         ) {
             section.diagram(diagram);
         }

@@ -340,9 +340,20 @@ impl Game for CoinString {
             });
             let names = patterns.iter().map(|pattern| alphabet.spelt(pattern)).chain(states).collect();
             let caption = text![
-                "A state is the longest start of a pattern that the draws end in. Beside each pattern is its chance."
+                "A state is the longest start of a pattern that the draws end in. Beside each pattern is its chance, and beside each arrow its draw."
             ];
-            picture::diagram(caption, names, rows, wins.iter().map(short).enumerate())
+            // A draw leads to a state that ends in its symbol, or else back to the start.
+            let last = |state: usize| match state.checked_sub(patterns.len()).map(|index| prefixes[index]) {
+                Some((pattern, length)) => patterns[pattern][..length].last().copied(),
+                None => patterns[state].last().copied(),
+            };
+            let draws = |[from, to]: [usize; 2]| {
+                let is_onward = |symbol: u8| rows[from].iter().any(|&(next, _)| last(next) == Some(symbol));
+                let leads = |&symbol: &u8| last(to).map_or(!is_onward(symbol), |own| own == symbol);
+                let symbols = (0..alphabet.0.len()).map(|symbol| symbol as u8).filter(leads);
+                Some(Text::join(symbols.map(|symbol| label(&vec![symbol])), ", "))
+            };
+            picture::diagram(caption, names, rows, wins.iter().map(short).enumerate(), draws)
                 .into_iter()
                 .for_each(|diagram| _ = section.diagram(diagram));
         }

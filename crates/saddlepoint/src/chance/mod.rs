@@ -91,6 +91,11 @@ impl Names {
         Text::label(&self.0[state])
     }
 
+    /// For a sentence, in which a name could pass for a word or a number.
+    fn quoted(&self, state: usize) -> Text {
+        text!["\"", self.label(state), "\""]
+    }
+
     /// The map from each state that `value` has one for.
     fn map(&self, value: impl Fn(usize) -> Option<Value>) -> Value {
         Value::map(self.0.iter().enumerate().filter_map(|(state, name)| Some((name.as_str(), value(state)?))))

@@ -8,12 +8,14 @@ use super::process::Row;
 use crate::graph::{Graph, Marks};
 use crate::wording::short;
 
-/// A picture of a small chain. Each of `notes` stands beside its state, which is tinted.
+/// A picture of a small chain. Each of `notes` stands beside its state, which is tinted. `cause` may name
+/// what brings a move about, in place of its chance.
 pub(super) fn diagram(
     caption: Text,
     names: Vec<String>,
     rows: &[Row],
     notes: impl Iterator<Item = (usize, Text)>,
+    cause: impl Fn([usize; 2]) -> Option<Text>,
 ) -> Option<Diagram> {
     if names.len() > MOST_STATES_DRAWN {
         return None;
@@ -28,9 +30,10 @@ pub(super) fn diagram(
     arcs.for_each(|(arc, chance)| _ = sums.insert(arc, chance + sums.get(&arc).unwrap_or(&Rational::ZERO)));
     // Labels tell nothing where all moves are equally likely.
     let is_even = sums.values().min() == sums.values().max();
-    if sums.len() <= MOST_STATES_DRAWN && !is_even {
-        marks.labels.extend(sums.iter().map(|(&arc, chance)| (arc, short(chance))));
-    }
+    let label = |arc, chance| {
+        cause(arc).or_else(|| (sums.len() <= MOST_STATES_DRAWN && !is_even).then(|| short(chance)))
+    };
+    marks.labels.extend(sums.iter().filter_map(|(&arc, chance)| Some((arc, label(arc, chance)?))));
     let even = sums
         .values()
         .next()

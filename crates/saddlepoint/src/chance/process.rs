@@ -142,9 +142,9 @@ impl Run {
             .iter()
             .rposition(Rational::is_positive)
             .map_or(first, |last| (last + 1).min(first + MOST_BARS));
-        let nearest =
-            self.moments.as_ref().and_then(|[mean, _]| (mean + &Rational::new(1, 2)).floor().to_i64());
-        let label = |steps: usize| text![if nearest == Some(steps as i64) { "(mean) " } else { "" }, steps];
+        let mean = self.moments.as_ref().map(|[mean, _]| mean);
+        let label =
+            |steps: usize| text![if mean == Some(&(steps as i64).into()) { "(mean) " } else { "" }, steps];
         if first < last {
             section.bars(
                 Bars::new(

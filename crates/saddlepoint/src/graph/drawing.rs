@@ -11,6 +11,8 @@ use crate::wording::grouped;
 const MOST_VERTICES: usize = 64;
 const MOST_EDGES: usize = 400;
 const RADIUS: f64 = 13.0;
+/// From the line between two vertices to each of two opposite arrows.
+const LANE: f64 = 6.0;
 const MAX_RADIUS: f64 = 26.0;
 const MARGIN: f64 = 44.0;
 const MAX_HEIGHT: f64 = 520.0;
@@ -64,6 +66,14 @@ fn relaxed(count: usize, edges: &[[usize; 2]]) -> Vec<Point> {
         (0..count.pow(3)).map(|index| (index / count / count, index / count % count, index % count))
     {
         apart[u][v] = if u == v { 0.0 } else { apart[u][v].min(apart[u][via] + apart[via][v]) };
+    }
+    // A path is drawn straight, from its first end.
+    if let Some(from_end) = apart.iter().find(|row| row.contains(&(count as f64 - 1.0))) {
+        return from_end
+            .iter()
+            .map(|&steps| Family::Path(count).place(steps as usize))
+            .map(|(x, y)| (1.5 * x, 1.5 * y))
+            .collect();
     }
     let beyond = apart
         .iter()
@@ -195,16 +205,29 @@ impl Graph {
         let mut labels = Vec::new();
         for (edge, stroke, tone, label) in plain.chain(bold) {
             let [from, to] = edge.map(|number| places[number]);
+            let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+            let aside = |(x, y): Point, by: f64| {
+                (x + by * dy / dx.hypot(dy).max(1.0), y - by * dx / dx.hypot(dy).max(1.0))
+            };
+            // Opposite arrows run side by side, each with its label on its own side.
+            let is_two_way = self.is_directed && edges.iter().any(|&([u, v], _)| [v, u] == edge);
+            let [from, to] = [from, to].map(|end| aside(end, if is_two_way { LANE } else { 0.0 }));
             if if stroke == Stroke::Bold { marks.are_moves } else { self.is_directed } {
                 diagram.arrow(from, to, radius + 1.0, stroke, tone);
             } else {
                 diagram.line(from, to, stroke, tone);
             }
-            // Off the middle, so that an edge used both ways shows both labels, and beside the line.
-            let (dx, dy, share) =
-                (to.0 - from.0, to.1 - from.1, if stroke == Stroke::Bold { 0.45 } else { 0.6 });
-            let aside = 10.0 / dx.hypot(dy).max(1.0);
-            labels.push(((from.0 + share * dx + aside * dy, from.1 + share * dy - aside * dx), label, tone));
+            // Off the middle, where edges often cross, and clear of the line.
+            let share = if stroke == Stroke::Bold {
+                0.45
+            } else if is_two_way {
+                0.5
+            } else {
+                0.6
+            };
+            let clear =
+                10.0 + (Diagram::width_of(&label) / 2.0 - 4.0).max(0.0) * dy.abs() / dx.hypot(dy).max(1.0);
+            labels.push((aside((from.0 + share * dx, from.1 + share * dy), clear), label, tone));
         }
         for (&vertex, &place) in shown.iter().zip(&places) {
             let tone = marks.tones.get(&vertex).copied().unwrap_or(Tone::Muted);

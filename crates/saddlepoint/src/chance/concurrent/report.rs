@@ -69,7 +69,7 @@ pub(super) fn report(solution @ Solution { names, views, goal, wins }: &Solution
                 (
                     ["first", "second"][player],
                     action.map_or("almost surely".to_owned(), |action| {
-                        format!("surely, by {} {action}", ["row", "column"][player])
+                        format!("surely, by {} {}", ["row", "column"][player], action + 1)
                     }),
                 )
             }
@@ -80,7 +80,7 @@ pub(super) fn report(solution @ Solution { names, views, goal, wins }: &Solution
     }
     section
         .table(table)
-        .paragraph(text!["Rows and columns count from 0 here, as in the JSON answer."])
+        .paragraph(text!["Rows and columns count from 1 here, and from 0 in the JSON answer."])
         .list(more_states(states));
     if states <= MOST_STATES_DRAWN {
         let arcs = views[0]

@@ -91,8 +91,8 @@ impl Solution {
 pub(super) fn report(solution @ Solution { names, discount, proof, .. }: &Solution) -> Report {
     let (states, value) = (names.0.len(), |state| enclosed(&proof.bounds[0][state], &proof.bounds[1][state]));
     let headline = text![
-        "The value of ",
-        names.label(0),
+        "The value of the state ",
+        names.quoted(0),
         " is ",
         value(0).strong(),
         ". Each value lies between proved bounds about ",
@@ -116,6 +116,6 @@ pub(super) fn report(solution @ Solution { names, discount, proof, .. }: &Soluti
         .table(table)
         .list(more_states(states));
     (0..states.min(MOST_DRAWN))
-        .for_each(|state| solution.draw(report.section(text!["In ", names.label(state)]), state));
+        .for_each(|state| solution.draw(report.section(text!["In the state ", names.quoted(state)]), state));
     report
 }

@@ -22,7 +22,7 @@ pub(super) fn report(Solution { names, game, kind, bounds }: &Solution) -> Repor
     };
     let mut report = Report::new(
         "Stochastic game",
-        text!["The value of ", names.label(first), " is ", value(first).strong(), ". ", proof],
+        text!["The value of the state ", names.quoted(first), " is ", value(first).strong(), ". ", proof],
     );
     let method = match kind {
         Kind::Mdp => "Only one player ever chooses, so policy iteration solves it.",
@@ -89,7 +89,7 @@ pub(super) fn report(Solution { names, game, kind, bounds }: &Solution) -> Repor
                 .map(|(index, weight)| (text![["row ", "column "][player], index + 1], weight.clone()));
             section.bars(
                 Bars::new(
-                    text![["The first", "The second"][player], " player in ", names.label(state)],
+                    text![["The first", "The second"][player], " player in the state ", names.quoted(state)],
                     Tone::Series(player),
                     shares.take(LISTED),
                 )

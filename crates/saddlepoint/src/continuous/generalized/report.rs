@@ -86,7 +86,7 @@ fn prices(section: &mut Section, model: &Model, point: &[f64], multipliers: &[f6
     }
     section.table(table).paragraph(text![
         "This is the normalised equilibrium, in which all players face the same price for each shared constraint. ",
-        "There are usually many others, which `weights` select and `check` can judge."
+        Text::with_code("There are usually many others, which `weights` select and `check` can judge.")
     ]);
 }
 
@@ -117,7 +117,9 @@ pub(super) fn report(Solution { model, outcome }: &Solution) -> Report {
                  x >= 0.001 keeps clear of that.",
                 "Very large numbers round by more than the residual of 1e-8 that is needed. Larger units help.",
             ];
-            report.section("What may be wrong").list(infeasible.into_iter().chain(causes.map(Text::from)));
+            report
+                .section("What may be wrong")
+                .list(infeasible.into_iter().chain(causes.map(Text::with_code)));
             report
         }
         Outcome::Checked(point, gains) => {

@@ -95,10 +95,10 @@ fn curves(grid: &Grid, field: &Matrix<f64>, name: &str, caption: &str) -> Plot {
 pub(super) fn report(solution @ Solution { grid, probes, residual, found, unperiodic }: &Solution) -> Report {
     let size = format!("{} cells and {} steps", grid.cells, grid.steps);
     let jumps = unperiodic.iter().map(|key| {
-        text![format!(
+        Text::with_code(&format!(
             "`{key}` differs at x = 0 and x = 1, though space is a circle. The scheme needs it to be smooth \
              there."
-        )]
+        ))
     });
     let Some(found @ Found { fields: Fields { value, density }, unmet, error_estimate, .. }) = found else {
         let failure = Text::from("The solver did not converge").strong();
@@ -113,7 +113,7 @@ pub(super) fn report(solution @ Solution { grid, probes, residual, found, unperi
         );
         report.section("What may be wrong").list(jumps.chain([
             text!["The crowd may leave a region empty, or form a shock. Neither is covered."],
-            text!["If members like crowds, so that H rises with m, there may be no smooth solution. A shorter `horizon` may have one."],
+            Text::with_code("If members like crowds, so that H rises with m, there may be no smooth solution. A shorter `horizon` may have one."),
             text!["The grid may be too coarse for the formulas."],
         ]));
         return report;

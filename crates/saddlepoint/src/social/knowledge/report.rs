@@ -125,7 +125,7 @@ fn picture(Solution { survey: Survey { worlds, steps }, is_whole, story, .. }: &
             .map(|arc| (arc, Tone::Series(0), Text::default())),
     );
     let caption = text![
-        "An arrow is a world, from the first player's number to the second's. Near its head is the step at which someone first speaks.",
+        "An arrow is a world, from the first player's number to the second's. Beside it is the step at which someone first speaks.",
         if story.is_some() { " The true world is bold." } else { "" },
         if *is_whole { "" } else { " The line goes on." }
     ];

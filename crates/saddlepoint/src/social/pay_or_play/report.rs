@@ -30,11 +30,11 @@ fn equilibria(section: &mut Section, listed: &[Equilibrium], count: usize) {
         ]);
     }
     section.table(table).paragraph(text![
-        if count > listed.len().min(LISTED) {
+        Text::with_code(if count > listed.len().min(LISTED) {
             "These are the first; the JSON answer lists up to `limit`. "
         } else {
             ""
-        },
+        }),
         "One is efficient if no pure profile is as good for all and better for some. ",
         "It is strong if no coalition can lower each member's expected cost by mixing."
     ]);
@@ -45,18 +45,18 @@ fn equilibria(section: &mut Section, listed: &[Equilibrium], count: usize) {
         let movers = members(playing).filter(|&player| chances[player] < Rational::ONE);
         let movers = movers.map(|player| {
             text![
+                "player ",
                 player + 1,
-                " (",
-                Text::number(&chances[player], saddlepoint_report::Notation::Decimal),
-                ")"
+                " plays with chance ",
+                Text::number(&chances[player], saddlepoint_report::Notation::Decimal)
             ]
         });
         section.paragraph(text![
-            "Where ",
-            players(playing),
-            " play, these all gain by playing only with the given chance: ",
+            "For example, the equilibrium in which players ",
+            Text::series(members(playing).map(|player| (player + 1).into())),
+            " play is not strong. If instead ",
             Text::series(movers),
-            "."
+            ", each of them expects a lower cost."
         ]);
     }
 }

@@ -85,36 +85,27 @@ fn enlarged(Enlarged { game, equilibria, exact }: &Enlarged, entanglement: &Rati
         _ => text!["the pure equilibria are ", pure, "."],
     };
     let mut report = Report::new(TITLE, text!["With the entanglement ", entanglement, ", ", lead]);
-    let (shown, is_classical) =
-        (0..game.rows.len().min(MOST_SHOWN), |index: usize| ["C", "D"].contains(&&*game.rows[index]));
+    let shown = 0..game.rows.len().min(MOST_SHOWN);
     let mut table = Table::new([Text::default()].into_iter().chain(shown.clone().map(label)));
     for i in shown.clone() {
         let cell = |j: usize| {
             let payoffs = game.payoffs[i][j]
                 .iter()
                 .map(|payoff| if exact.is_some() { payoff.into() } else { about(payoff.to_f64()) });
-            let (cell, is_corner) = (Text::join(payoffs, ", "), is_classical(i) && is_classical(j));
-            let mark = if equilibria.contains(&[i, j]) {
-                Some(Mark::Both)
-            } else {
-                is_corner.then_some(Mark::First)
-            };
-            cell.marked(mark)
+            Text::join(payoffs, ", ").marked(equilibria.contains(&[i, j]).then_some(Mark::Both))
         };
         table.row([label(i)].into_iter().chain(shown.clone().map(cell)));
     }
     let section = report.section("The ordinary game that it is");
     section.table(table).paragraph(text![
         Text::default().marked(Mark::Both),
-        " marks an equilibrium, and ",
-        Text::default().marked(Mark::First),
-        " another cell of the original game, which has only C and D. ",
+        " marks an equilibrium. The original game has only the moves C and D. ",
         if exact.is_some() { "The payoffs are exact." } else { "The payoffs are rounded." },
         if shown.len() < game.rows.len() { " The JSON answer has the other moves." } else { "" }
     ]);
     section.paragraph(text![
         "Players with this table and no qubits face the same choices, so the quantum game replaces the original one and does not solve it ",
-        "(van Enk and Pike). `saddlepoint convert` saves the table as a `matrix` game."
+        Text::with_code("(van Enk and Pike). `saddlepoint convert` saves the table as a `matrix` game.")
     ]);
     exact
         .iter()

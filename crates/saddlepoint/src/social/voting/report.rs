@@ -96,9 +96,7 @@ fn indices(section: &mut Section, solution: &Solution, power: &Power, order: &[u
         "Percentages are rounded; the JSON answer has every voter's fractions."
     ]);
     let bars = |&voter: &usize| {
-        let weight = rules
-            .first()
-            .map(|rule| (if rules.len() == 1 { "weight" } else { "rule 1" }, share(rule, voter)));
+        let weight = rules.first().map(|rule| ("weight", share(rule, voter)));
         let shares = weight.into_iter().chain([
             ("Banzhaf", power.banzhaf[voter].clone()),
             ("Shapley", power.shapley_shubik[voter].clone()),
@@ -120,7 +118,8 @@ fn indices(section: &mut Section, solution: &Solution, power: &Power, order: &[u
     } else {
         ""
     };
-    let title = text![if rules.is_empty() { "Power" } else { "Weight beside power" }, part];
+    let title =
+        text![["Power", "Weight beside power", "Weight under rule 1 beside power"][rules.len().min(2)], part];
     let bars = Bars::new(title, Tone::Series(0), drawn.iter().take(MOST_DRAWN).flat_map(bars));
     section.bars(bars.in_groups_of(2 + usize::from(!rules.is_empty())).stretched().rounded());
 }

@@ -92,7 +92,7 @@ pub(super) fn report(analysis: &Analysis) -> Report {
         ]);
         let orders =
             (0..tree.players.len()).filter(|&player| tree.sets_of(player).nth(1).is_some()).map(|player| {
-                let names = Vec::from_iter(tree.sets_of(player).map(|set| Text::label(&tree.sets[set].name)));
+                let names = Vec::from_iter(tree.sets_of(player).map(|set| set_name(tree, set)));
                 text!["The sets of ", tree.player(player), ", in order: ", listed(names.into_iter()), "."]
             });
         section.list(orders);
@@ -223,7 +223,7 @@ fn add_pure(report: &mut Report, tree: &Tree, pure: &PureEquilibria) {
     for &(player, set) in sets.iter().take(PAGE_ROWS) {
         let actions =
             shown.iter().map(|(profile, _)| Text::label(&tree.sets[set].actions[profile[set] as usize]));
-        table.row([tree.player(player), Text::label(&tree.sets[set].name)].into_iter().chain(actions));
+        table.row([tree.player(player), set_name(tree, set)].into_iter().chain(actions));
     }
     table.row(
         [text!["Payoffs"], Text::default()]
@@ -241,6 +241,14 @@ fn add_pure(report: &mut Report, tree: &Tree, pure: &PureEquilibria) {
     }
 }
 
+/// The path that names the root's set is a bare slash, which tells a reader nothing.
+fn set_name(tree: &Tree, set: usize) -> Text {
+    match &*tree.sets[set].name {
+        "/" => "(start)".into(),
+        name => Text::label(name),
+    }
+}
+
 fn add_by_set(section: &mut saddlepoint_report::Section, tree: &Tree, found: &Behaviour) {
     let row = |set: usize| {
         let mix = tree.sets[set].actions.iter().zip(found.mix(tree, set)).filter(|(_, p)| !p.is_zero());
@@ -251,7 +259,7 @@ fn add_by_set(section: &mut saddlepoint_report::Section, tree: &Tree, found: &Be
             [] => text!["not reached"],
             beliefs => few(beliefs.iter().map(short)),
         };
-        [Text::label(&tree.sets[set].name), few(Vec::from_iter(moves).into_iter()), beliefs]
+        [set_name(tree, set), few(Vec::from_iter(moves).into_iter()), beliefs]
     };
     for player in 0..tree.players.len() {
         let sets = Vec::from_iter(tree.sets_of(player));
