@@ -108,8 +108,12 @@ def test_files_of_every_kind(page, look):
     report(page).not_to_contain_text("3 × 4")
     page.evaluate(DROP, ["ragged.csv", "1,2,3\n4,5\n6,7,8\n"])
     expect(page.get_by_role("alert")).to_contain_text("ragged.csv, row 2")
+    expect(page.locator("#stale")).to_contain_text(re.compile("Out of date.*ragged.csv, row 2"))
+    expect(button(page, "JSON")).to_be_hidden()
+    look(page, "failed-upload")
     page.evaluate(DROP, ["large.csv", "\n".join(",".join(str(i + j) for j in range(60)) for i in range(9, 69))])
     report(page).to_contain_text("60 × 60")
+    expect(page.locator("#stale")).to_be_hidden()
     expect(page.locator("#toml")).to_be_visible()
     upload(page, EXAMPLES / "volunteers.nfg")
     heading(page).to_have_text("Normal")
@@ -144,6 +148,24 @@ def test_a_form_and_its_toml_show_each_mistake_in_its_place(page, look):
     report(page).to_contain_text("won by the first player")
     page.get_by_label("rules", exact=True).select_option("")
     expect(page.locator("#fault-rules")).to_contain_text("is missing")
+    page.get_by_label("rules", exact=True).select_option("custom")
+    expect(page.locator("#stale")).to_contain_text(re.compile("Out of date.*moves"))
+    expect(page.locator("#stale")).to_be_in_viewport()
+    look(page, "out-of-date")
+
+
+@pytest.mark.parametrize("game", ["matrix", "tree", "voting", "mean-field", "chain"])
+def test_on_a_phone_a_figure_is_readable_and_fits_or_says_that_it_scrolls(server, device, look, game):
+    server.start()
+    page = open_bench(device("phone"), f"{server.url}/games/{game}")
+    for figure in page.locator("#report figure").all():
+        drawing = figure.locator("svg:visible")
+        width = drawing.bounding_box()["width"]
+        assert 13 * width / drawing.evaluate("svg => svg.viewBox.baseVal.width") >= 9
+        scrolls = width > figure.bounding_box()["width"] + 1
+        assert figure.get_by_text("Scroll sideways").is_visible() == scrolls
+        assert not scrolls or game == "chain"
+    look(page, f"figures-{game}")
 
 
 def test_every_example_of_every_game(page, server):

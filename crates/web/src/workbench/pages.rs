@@ -118,6 +118,7 @@ fn output() -> Markup {
                     button.small.primary { "Play it with your class" }
                 }
             }
+            p #stale {}
             div #scroller .body tabindex="0" role="group" aria-label="The report or the play" {
                 (panel("report", true, html! { noscript { p { "The workbench needs JavaScript." } } article #report .report {} }))
                 (panel("play", false, html! {}))

@@ -24,6 +24,10 @@ const editor = new Editor(game, edited, (text) => opener.open(new File([text], "
 const opener = new Opener(game, (described) => {
   show(described);
   edited();
+}, (refusal) => {
+  // An answer that is still on its way would pass for the file's.
+  solving();
+  outdate(refusal);
 });
 /** @type {{ source: Source, play: keyof typeof PLAYS | null } | null} The game whose report is shown. */
 let solved = null;
@@ -48,14 +52,24 @@ function attempt(act) {
   return act().catch(onRefusal(complain));
 }
 
-/** @param {Refusal} refusal */
-function blame(refusal) {
-  const isPlaced = editor.blame(refusal);
+/**
+ * Says above the report that it does not answer what was last given, and why.
+ * @param {Refusal} refusal
+ */
+function outdate(refusal) {
+  const verdict = solved ? "Out of date: this report is of the game from before." : "There is no report yet.";
+  byId("stale").replaceChildren(element("strong", {}, verdict), ...sentence(refusal.message));
   byId("verdict").replaceChildren(...sentence(refusal.message));
   byId("bench").dataset.state = "stale";
-  if (isPlaced) say("The game cannot be solved as it stands.", solved ? " This is the report from before." : "");
-  else complain(refusal);
-  if (!refusal.place) byId("notice").append(" ", button("Try again", () => solve()));
+  say();
+}
+
+/** @param {Refusal} refusal */
+function blame(refusal) {
+  editor.blame(refusal);
+  outdate(refusal);
+  if (refusal.status === 401) complain(refusal);
+  if (!refusal.place) byId("stale").append(" ", button("Try again", () => solve()));
 }
 
 /** @param {(given: import("./api.js").Arguments) => void} [onRead] */
@@ -69,6 +83,7 @@ async function solve(onRead) {
     const report = await call("report", source, {}, signal);
     solved = { source, play: report.play };
     editor.blame(null);
+    byId("stale").replaceChildren();
     say();
     showReport(report.html, (figure) => download("svg", figure));
     byId("verdict").textContent = report.headline;

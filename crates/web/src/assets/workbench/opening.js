@@ -41,10 +41,12 @@ export class Opener {
   /**
    * @param {string} game
    * @param {(described: Described) => void} show
+   * @param {(refusal: Refusal) => void} onFailure
    */
-  constructor(game, show) {
+  constructor(game, show, onFailure) {
     this.game = game;
     this.show = show;
+    this.onFailure = onFailure;
     this.signal = newestOnly();
     /** @type {File | null} */
     this.file = null;
@@ -90,6 +92,7 @@ export class Opener {
       if (!refusal) this.options.blame(null);
       byId("reading-fault").replaceChildren(...(isShown ? sentence(refusal.message) : []));
       if (!refusal) return;
+      this.onFailure(refusal);
       showNotes([]);
       reading.hidden = false;
       if (/\w=/.test(refusal.message)) reading.querySelector("details")?.setAttribute("open", "");
