@@ -166,3 +166,16 @@ fn a_simulation_is_the_same_for_the_same_seed() {
         assert_ne!(played(1), played(2));
     }
 }
+
+#[test]
+fn a_value_that_the_treatments_would_override_is_refused_and_not_shown() {
+    let top =
+        "parameters = { cost = 2, gain = 5 }\ntreatments = { a = { cost = 2 }, b = { cost = 6, gain = 7 } }";
+    let study = Study::from_toml("test", &format!("{top}\n[[step]]\nplay = 'game'\n{FORM}")).unwrap();
+    let refusal =
+        |values: &[(&str, &str)]| study.with_parameters(values.iter().copied()).unwrap_err().to_string();
+    assert!(refusal(&[("cost", "9")]).contains("every treatment sets `cost`"));
+    assert!(refusal(&[("gain", "9"), ("treatment", "b")]).contains("change `gain` under `treatments`"));
+    let changed = study.with_parameters([("gain", "9")]).unwrap();
+    assert_eq!(changed.parameters(), [("gain".into(), "9".into()), ("treatment".into(), String::new())]);
+}

@@ -203,17 +203,19 @@ impl Study {
     }
 
     /// The same study, checked again with other values for some parameters. A text is given as it is, and any
-    /// other value as a formula.
+    /// other value as a formula. A value that every treatment in play would override is refused.
     pub fn with_parameters(
         &self,
         values: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
     ) -> Result<Self, Mistakes> {
-        let values = values.into_iter().map(|(name, value)| (name.into(), value.into()));
-        Self::from_files(
-            &self.name,
-            Arc::clone(&self.files),
-            self.overrides.iter().cloned().chain(values).collect(),
-        )
+        let values = Vec::from_iter(values.into_iter().map(|(name, value)| (name.into(), value.into())));
+        let overrides = [&self.overrides[..], &values].concat();
+        let study = Self::from_files(&self.name, Arc::clone(&self.files), overrides)?;
+        let is_unused = |name: &&String| study.parameters.iter().all(|(known, _)| known != *name);
+        let unused = values.iter().map(|(name, _)| name).filter(is_unused);
+        let pinned = study.pinned.map(|pinned| study.treatments[pinned].as_str());
+        let mistakes = Vec::from_iter(unused.map(|name| treatments::overridden(name, pinned)));
+        if mistakes.is_empty() { Ok(study) } else { Err(Mistakes(mistakes)) }
     }
 
     /// What `POST /api/sessions` calls it.
@@ -226,7 +228,8 @@ impl Study {
         &self.title
     }
 
-    /// Each parameter, and its value as [`with_parameters`](Self::with_parameters) takes it.
+    /// Each parameter, and its value as [`with_parameters`](Self::with_parameters) takes it. One that every treatment
+    /// in play overrides is left out.
     pub fn parameters(&self) -> &[(String, String)] {
         &self.parameters
     }

@@ -151,6 +151,9 @@ pub(super) fn study(
         });
     }
     let warnings = findings.finish()?;
+    let arms = pinned.map_or(&layers[..], |pinned| &layers[pinned..=pinned]);
+    let is_set = |name: &str| arms.iter().all(|layer| layer.is_some_and(|layer| layer.get(name).is_some()));
+    base.typed.retain(|(name, _)| !is_set(name));
     base.typed.extend(
         treatments.first().map(|_| {
             ("treatment".to_owned(), pinned.map_or(String::new(), |index| treatments[index].clone()))

@@ -1,5 +1,6 @@
 //! A study's treatments, and the step at which they first differ.
 
+use saddlepoint::Error;
 use saddlepoint::document::{Spot, quoted, suggestion};
 
 use super::findings::{Findings, Table};
@@ -44,6 +45,16 @@ pub(super) fn pin(
         })
     });
     (pinned, rest)
+}
+
+/// The refusal of a value for the parameter `name`, which the `pinned` treatment sets, or else every one.
+pub(super) fn overridden(name: &str, pinned: Option<&str>) -> Error {
+    let who =
+        pinned.map_or("every treatment".to_owned(), |pinned| format!("the treatment {}", quoted(pinned)));
+    Spot::default().error(
+        format!("{who} sets `{name}`, so this value would never be used"),
+        format!("in the study file, change `{name}` under `treatments`, or take it out of a treatment"),
+    )
 }
 
 /// The first step that needs a person's treatment. Any before it is the same in all.
