@@ -115,6 +115,81 @@ fn a_game_without_a_pure_equilibrium_gets_a_mixed_one() {
     assert_eq!(outcomes(&pennies), ["side=h@1/2 side=t@1/2 side=h@1/2 side=t@1/2"]);
 }
 
+const ACT: &str = "ask.act = { options = ['help', 'wait'] }";
+
+/// All get `benefit` if so many help, which costs each of those `cost`.
+fn volunteers(needed: usize, benefit: usize, cost: &str) -> String {
+    format!(
+        "payoff = \"if(count(all.act, 'help') >= {needed}, {benefit}, 0) - if(act == 'help', {cost}, 0)\""
+    )
+}
+
+#[track_caller]
+fn assert_approximates(found: &Value, expected: f64) {
+    assert!(found.as_f64().is_some_and(|found| (found - expected).abs() < 1e-9), "{found} is not {expected}");
+}
+
+#[test]
+fn the_volunteers_dilemma_has_its_symmetric_mix_at_any_size() {
+    let solved =
+        |players: u32, cost| of_step(&format!("players = {players}\n{ACT}\n{}", volunteers(1, 10, cost)));
+    // Nobody else helps with the chance cost/benefit (Diekmann, 1985).
+    for (players, cost) in [(3, "2"), (3, "6"), (40, "2")] {
+        let (prediction, share) = (solved(players, cost), cost.parse::<f64>().unwrap() / 10.0);
+        let [mix] = &prediction["equilibria"].as_array().unwrap()[..] else { panic!("{prediction}") };
+        assert_approximates(
+            &mix["choices"][0]["probability"],
+            1.0 - share.powf(1.0 / f64::from(players - 1)),
+        );
+        assert_approximates(&mix["payoffs"]["mean"], 10.0 * (1.0 - share));
+        assert_eq!(prediction["complete"], true);
+    }
+    assert_eq!(outcomes(&solved(2, "2")), ["act=help@4/5 act=wait@1/5"]);
+    assert_eq!(outcomes(&solved(3, "0.9")), ["act=help@7/10 act=wait@3/10"]);
+    assert_eq!(solved(3, "2")["best_joint"][0]["mean"], "28/3");
+}
+
+#[test]
+fn a_simultaneous_move_is_recognised_however_it_is_written() {
+    let (payoff, belief) = (volunteers(1, 10, "0.9"), "[[step.move]]\nask.belief = { min = 0, max = 2 }");
+    let by = |role: &str| format!("[[step.move]]\nby = '{role}'\n{ACT}\nwith_previous = {}\n", role != "a");
+    for (who, moves) in [
+        ("players = 3", format!("[[step.move]]\n{ACT}")),
+        ("players = 3", format!("{belief}\n[[step.move]]\n{ACT}")),
+        ("players = 3", format!("[[step.move]]\n{ACT}\n{belief}")),
+        ("roles = ['a', 'a', 'a']", ACT.to_owned()),
+        ("roles = ['a', 'b', 'c']", ACT.to_owned()),
+        ("roles = ['a', 'b', 'b']", by("a") + &by("b")),
+    ] {
+        let prediction = of_step(&format!("{who}\n{payoff}\n{moves}"));
+        assert!(outcomes(&prediction)[0].starts_with("act=help@7/10 act=wait@3/10"), "{moves}: {prediction}");
+        assert_ne!(prediction["method"], "tree");
+    }
+    let pair = of_step(&format!("roles = ['a', 'b']\n{ACT}\n{}", volunteers(1, 10, "2")));
+    assert_eq!(outcomes(&pair)[2..], ["act=help@4/5 act=wait@1/5 act=help@4/5 act=wait@1/5"]);
+}
+
+#[test]
+fn every_mix_of_two_actions_is_found_even_where_two_meet() {
+    let solved =
+        |players| outcomes(&of_step(&format!("players = {players}\n{ACT}\n{}", volunteers(2, 9, "4"))));
+    // Helping pays if just one other does: 2p(1 − p) = 4/9 has two roots, and 3p(1 − p)² only touches 4/9.
+    assert_eq!(solved(3), ["act=wait", "act=help@1/3 act=wait@2/3", "act=help@2/3 act=wait@1/3"]);
+    assert_eq!(solved(4), ["act=wait", "act=help@1/3 act=wait@2/3"]);
+}
+
+#[test]
+fn three_players_who_want_the_lowest_unique_number_mix_all_three() {
+    let wins = "count(all.x, x) == 1 and (x == min(all.x) or count(all.x, min(all.x)) == 2)";
+    let prediction =
+        of_step(&format!("players = 3\nask.x = {{ min = 1, max = 3 }}\npayoff = 'if({wins}, 1, 0)'"));
+    let (choices, root) = (&prediction["equilibria"][0]["choices"], 3_f64.sqrt());
+    for (index, expected) in [2.0 * root - 3.0, 2.0 - root, 2.0 - root].into_iter().enumerate() {
+        assert_approximates(&choices[index]["probability"], expected);
+    }
+    assert_eq!(prediction["complete"], false);
+}
+
 #[test]
 fn every_seat_must_be_content_and_not_only_the_first() {
     let prediction = of_step("players = 3\nask.x = { min = 0, max = 2 }\npayoff = 'if(seat == 3, x, 0)'");

@@ -1,6 +1,6 @@
 //! The results page: which choices count, and what stands beside them.
 
-use saddlepoint::Context;
+use saddlepoint::{Bimatrix, Context};
 use saddlepoint_lab::{Answer, Control, Lab, Participant, Screen, Settings, Study, simulate};
 
 /// The page as Markdown without its emphasis, and with single spaces.
@@ -88,6 +88,61 @@ fn a_form_gets_the_logit_fit() {
     let page = plain(&simulate(study, 6, Some("mostly"), 0, &Context::default()).unwrap().results());
     // Defecting always gains 1, so odds of 3 to 1 give λ = ln 3.
     assert_shows(&page, &["≈ 1.1", "| c | 6 | 25% | 25% | 0% |", "| d | 18 | 75% | 75% | 100% |"]);
+}
+
+const VOLUNTEERS: &str = r#"
+parameters = { cost = 2 }
+treatments = { cheap = {}, dear = { cost = 6 } }
+[[step]]
+play = "game"
+players = 3
+rounds = 2
+ask.act = { options = ["help", "wait"], bot = "if(seat == 1, 'help', 'wait')" }
+payoff = "if(count(all.act, 'help') > 0, 10, 0) - if(act == 'help', cost, 0)"
+"#;
+
+#[test]
+fn each_treatment_is_set_beside_its_own_symmetric_mix() {
+    let page = simulated(VOLUNTEERS, 6);
+    assert_shows(
+        &page,
+        &[
+            "cheap, players chose help in 33.3% of 6 choices; in symmetric equilibrium it is about 55.3%",
+            "dear, players chose help in 33.3% of 6 choices; in symmetric equilibrium it is about 22.5%",
+            "help (≈ 0.553) and wait (≈ 0.447)",
+            "as when 1 chooses act = help and 2 choose act = wait",
+            "What was earned",
+        ],
+    );
+    assert!(!page.contains("earlier move"));
+}
+
+#[test]
+fn a_simulation_sums_up_what_was_chosen() {
+    let played = simulate(Study::from_toml("game", VOLUNTEERS).unwrap(), 6, None, 0, &Context::default());
+    assert_shows(
+        &plain(&played.unwrap().report()),
+        &["| act in the treatment dear | 6 | help 33.3%, wait 66.7% |"],
+    );
+}
+
+#[test]
+fn a_served_table_keeps_its_players_names_and_the_export_its_roles() {
+    let names = |names: [&str; 2]| names.map(str::to_owned);
+    let payoffs =
+        [[[2, 1], [0, -1]], [[3, 1], [-2, 3]]].map(|row| row.map(|cell| cell.map(Into::into)).to_vec());
+    let mut game =
+        Bimatrix::new(names(["Inspect", "Trust"]).into(), names(["Work", "Shirk"]).into(), payoffs.into());
+    game.players = names(["Tax inspector", "Worker"]);
+    let played = simulate(Study::from_game("game", &game).unwrap(), 2, None, 0, &Context::default()).unwrap();
+    let page = plain(&played.results());
+    assert_shows(
+        &page,
+        &["in the role Worker", "choice (Tax inspector)", "- Tax inspector plays Inspect (1/2)"],
+    );
+    assert!(!page.contains("column"), "{page}");
+    let choices = Vec::from_iter(played.export(saddlepoint_lab::Table::Choices).flatten());
+    assert!(String::from_utf8(choices).unwrap().contains(",column,"));
 }
 
 #[test]

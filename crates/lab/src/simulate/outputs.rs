@@ -74,7 +74,7 @@ impl Simulation {
         (!figures.is_empty()).then_some(table)
     }
 
-    /// The endings, and the lowest, mean and highest points and payment.
+    /// The endings, the choices, and the lowest, mean and highest points and payment.
     pub fn report(&self) -> Report {
         let ended = |ending| self.participants.iter().filter(|one| one.ending == ending).count();
         let unmatched = match ended(Ending::Unmatched) {
@@ -87,6 +87,9 @@ impl Simulation {
             self.info.seed
         );
         let mut report = Report::new(self.info.title.as_str(), text![headline]);
+        if let Some(table) = self.choices() {
+            report.section("Choices").table(table);
+        }
         if let Some(table) = self
             .spread(|participant| self.participants[participant].points.clone(), |points| points.to_places(2))
         {

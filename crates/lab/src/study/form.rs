@@ -14,14 +14,18 @@ use super::{limits, text};
 use crate::GameForm;
 
 const EXAMPLE: &str = "form = { actions = [\"a\", \"b\"], outcomes = [[[3, 3], [0, 5]], [[5, 0], [1, 1]]] }";
-pub(super) const KEYS: Keys =
-    Keys { of: "a form", known: &["actions", "rows", "columns", "outcomes", "file", "labels", "default"] };
+pub(super) const KEYS: Keys = Keys {
+    of: "a form",
+    known: &["actions", "rows", "columns", "outcomes", "file", "players", "labels", "default"],
+};
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Form {
     pub(crate) game: GameForm<Datum, Datum>,
     /// What participants see an action called, where that is not its name.
     pub(super) labels: BTreeMap<Datum, String>,
+    /// What the results call the row and the column.
+    pub(crate) players: Option<[String; 2]>,
     /// What is played for the row and for the column on a timeout.
     pub(crate) defaults: [Option<Datum>; 2],
     pub(crate) is_symmetric: bool,
@@ -82,9 +86,9 @@ pub(super) fn read(
     findings: &mut Findings,
 ) -> Option<Form> {
     let table = findings.named(item, "form", EXAMPLE)?;
-    let ([rows, columns], outcomes) = match table.get("file") {
+    let (([rows, columns], outcomes), filed) = match table.get("file") {
         Some(file) => from_file(table, file, shelf, findings)?,
-        None => written_out(table, scope, findings)?,
+        None => (written_out(table, scope, findings)?, None),
     };
     let types = [
         Type::common(rows.iter().chain(&columns).map(Datum::kind)),
@@ -99,6 +103,7 @@ pub(super) fn read(
         is_symmetric: game.is_symmetric(),
         game,
         labels: BTreeMap::new(),
+        players: table.get("players").and_then(|item| players(item, findings)).or(filed),
         defaults: [None, None],
         types,
     };
@@ -131,14 +136,27 @@ pub(super) fn read(
     Some(form)
 }
 
-fn from_file(table: Table<'_>, file: &Item, shelf: &mut Shelf, findings: &mut Findings) -> Option<Parts> {
+fn players(item: &Item, findings: &mut Findings) -> Option<[String; 2]> {
+    let [first, second] = findings.list(item, "players")? else {
+        return findings.refuse(&item.spot, "a form has two players", "name the row's and the column's");
+    };
+    Some([findings.text(first, "players")?, findings.text(second, "players")?].map(str::to_owned))
+}
+
+/// The game in a file, with the names of its players if it has any.
+fn from_file(
+    table: Table<'_>,
+    file: &Item,
+    shelf: &mut Shelf,
+    findings: &mut Findings,
+) -> Option<(Parts, Option<[String; 2]>)> {
     let mut options = Vec::new();
     let known = reading_options();
     let known: Vec<&str> =
-        known.iter().map(|option| option.name.as_str()).chain(["labels", "default"]).collect();
+        known.iter().map(|option| option.name.as_str()).chain(["players", "labels", "default"]).collect();
     for (key, spot, item) in table.entries {
         match (key.as_str(), &item.content) {
-            ("file" | "labels" | "default", _) => {}
+            ("file" | "players" | "labels" | "default", _) => {}
             (key, _) if KEYS.known.contains(&key) => {
                 findings.add(
                     spot,
@@ -158,10 +176,8 @@ fn from_file(table: Table<'_>, file: &Item, shelf: &mut Shelf, findings: &mut Fi
     let game = findings.keep(shelf.game(name, &options, &file.spot))?;
     let actions =
         [game.rows, game.columns].map(|names| names.iter().map(|name| name.as_str().into()).collect());
-    Some((
-        actions,
-        game.payoffs.into_iter().flatten().map(|[first, second]| (first.into(), second.into())).collect(),
-    ))
+    let outcomes = game.payoffs.into_iter().flatten().map(|[first, second]| (first.into(), second.into()));
+    Some(((actions, outcomes.collect()), Some(game.players).filter(|players| *players != ["A", "B"])))
 }
 
 fn written_out(table: Table<'_>, scope: Scope<'_>, findings: &mut Findings) -> Option<Parts> {

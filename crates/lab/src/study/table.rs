@@ -12,11 +12,13 @@ fn list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
 
 pub(super) fn study_text(name: &str, game: &Bimatrix) -> Result<String, Error> {
     check_size(game.rows.len().max(game.columns.len()), &Spot::default())?;
-    let [rows, columns] = [&game.rows, &game.columns]
+    let [players, rows, columns] = [&game.players[..], &game.rows, &game.columns]
         .map(|names| list(names, |name| string(&name.replace(char::is_control, " "))));
     let outcomes =
         list(&game.payoffs, |row| list(row, |pair| list(pair, |payoff| string(&payoff.to_string()))));
-    let form = format!("form.rows = {rows}\nform.columns = {columns}\nform.outcomes = {outcomes}");
+    let form = format!(
+        "form.players = {players}\nform.rows = {rows}\nform.columns = {columns}\nform.outcomes = {outcomes}"
+    );
     let bare = super::Study::from_toml(name, &format!("[[step]]\nplay = \"game\"\n{form}"))
         .map_err(|mistakes| mistakes.errors()[0].clone())?;
 

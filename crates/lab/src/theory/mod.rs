@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub use prediction::Prediction;
 use saddlepoint::{Context, Report};
+use saddlepoint_report::Table;
 use solve::Forecast;
 pub(crate) use tally::Census;
 
@@ -51,10 +52,21 @@ impl Forecasts {
 }
 
 impl Simulation {
-    /// The results page that a session would have, had people chosen as these bots did.
-    pub fn results(&self) -> Report {
+    fn census(&self) -> Census {
         let mut census = Census::new(self.study());
         while census.go_on(&self.state) {}
-        Forecasts::default().report(self.study(), &census)
+        census
+    }
+
+    /// The results page that a session would have, had people chosen as these bots did.
+    pub fn results(&self) -> Report {
+        Forecasts::default().report(self.study(), &self.census())
+    }
+
+    /// The mean or the shares of each field.
+    pub(crate) fn choices(&self) -> Option<Table> {
+        // The table shows no prediction, so nothing is solved for it.
+        let (census, unsolved) = (self.census(), Err(solve::Unsolved::NoPoints));
+        page::summary(self.study(), census.tallies.iter().map(|tally| (tally, &unsolved)))
     }
 }

@@ -1,7 +1,7 @@
 //! A study's predictions with no session, as `saddlepoint solve` prints them.
 
 use saddlepoint::document::{Spot, quoted, suggestion};
-use saddlepoint::{Context, Error, Report, Value};
+use saddlepoint::{Context, Error, Rational, Report, Value};
 use saddlepoint_math::formula::Datum;
 
 use super::series::roles;
@@ -38,22 +38,36 @@ fn value(datum: &Datum) -> Value {
     }
 }
 
-fn earnings(step: &Step, earnings: &Earnings) -> Value {
-    let by_role = roles(step).iter().zip(earnings).map(|(role, mean)| (role.as_str(), mean.into()));
-    Value::map([("mean", earnings.last().into()), ("roles", Value::map(by_role))])
+fn number(number: &Rational, is_exact: bool) -> Value {
+    if is_exact { number.into() } else { Value::Float(number.to_f64()) }
+}
+
+fn earnings(step: &Step, earnings: &Earnings, is_exact: bool) -> Value {
+    let by_role =
+        roles(step).iter().zip(earnings).map(|(role, mean)| (role.as_str(), number(mean, is_exact)));
+    Value::map([
+        ("mean", earnings.last().map(|mean| number(mean, is_exact)).into()),
+        ("roles", Value::map(by_role)),
+    ])
 }
 
 fn equilibrium(step: &Step, method: &Method, equilibrium: &Equilibrium) -> Value {
     let choices = equilibrium.choices.iter().map(|choice| {
         Value::map([
-            ("seat", if let Method::Symmetric = method { Value::Null } else { (choice.seat + 1).into() }),
+            (
+                "seat",
+                if let Method::Symmetric { .. } = method { Value::Null } else { (choice.seat + 1).into() },
+            ),
             ("role", roles(step).get(choice.role).into()),
             ("field", (&step.slots[choice.slot].name).into()),
             ("value", value(&choice.value)),
-            ("probability", (&choice.chance).into()),
+            ("probability", number(&choice.chance, equilibrium.is_exact)),
         ])
     });
-    Value::map([("choices", Value::list(choices)), ("payoffs", earnings(step, &equilibrium.earnings))])
+    Value::map([
+        ("choices", Value::list(choices)),
+        ("payoffs", earnings(step, &equilibrium.earnings, equilibrium.is_exact)),
+    ])
 }
 
 fn answer(study: &Study, tally: &Tally, forecast: &Forecast) -> Value {
@@ -67,7 +81,8 @@ fn answer(study: &Study, tally: &Tally, forecast: &Forecast) -> Value {
         Ok(solution) => {
             let (method, grim) = match &solution.method {
                 Method::Matrix(matrix) => ("matrix", matrix.grim.as_ref()),
-                Method::Symmetric => ("symmetric", None),
+                Method::Symmetric { .. } => ("symmetric", None),
+                Method::Strategic => ("strategic", None),
                 Method::Tree => ("tree", None),
             };
             keys.extend([
@@ -80,7 +95,7 @@ fn answer(study: &Study, tally: &Tally, forecast: &Forecast) -> Value {
                     ),
                 ),
                 ("complete", solution.is_whole.into()),
-                ("best_joint", Value::list(solution.best.iter().map(|best| earnings(step, best)))),
+                ("best_joint", Value::list(solution.best.iter().map(|best| earnings(step, best, true)))),
             ]);
             keys.extend(grim.map(|grim| {
                 let chances = [

@@ -53,6 +53,12 @@ pub(super) fn roles(step: &Step) -> &[String] {
     step.play.as_ref().map_or(&[], |play| &play.grouping.roles)
 }
 
+/// The roles as a page calls them: by a table's names for its players, unless the study has its own.
+pub(super) fn role_labels(step: &Step) -> &[String] {
+    let players = step.play.as_ref().and_then(|play| play.form.as_ref()?.players.as_ref());
+    players.filter(|_| roles(step) == ["row", "column"]).map_or(roles(step), |players| players)
+}
+
 /// The field behind `slot` as `role` is asked it, with its move.
 pub(super) fn asked(step: &Step, role: usize, slot: usize) -> Option<(&Move, &Field)> {
     let mut moves = step.stages.iter().flatten().filter(|made| made.by >> role & 1 == 1);
@@ -117,7 +123,7 @@ impl Cue {
 
 impl Series {
     fn numeric(step: &Step, role: usize, slot: usize) -> Self {
-        let (name, role_name) = (step.slots[slot].name.clone(), roles(step).get(role).cloned());
+        let (name, role_name) = (step.slots[slot].name.clone(), role_labels(step).get(role).cloned());
         Self { name, role, role_name, slot, scale: Scale::Number, cue: None, range: None, is_list: false }
     }
 

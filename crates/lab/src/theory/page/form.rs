@@ -99,29 +99,29 @@ pub(super) fn logit(section: &mut Section, arm: &Arm<'_>, fit: &Fit) {
         "."
     ]);
     let mut table = Table::new(["action", "count", "observed", "fitted", "equilibrium"].map(Text::from));
-    let mut bars = Vec::new();
+    let mut charts = Vec::new();
     for (column, mix) in arm.tally.fields.iter().zip(&fit.mixes) {
         let (track, total) = (Track { arm, column }, column.seen.all.count);
         let owner =
             column.series.role_name.as_ref().map(|role| text![Text::label(role), ": "]).unwrap_or_default();
+        let mut bars = Vec::new();
         for (index, ((action, label), &fitted)) in track.options().iter().zip(mix).enumerate() {
             let (name, count) = (text![&owner, Text::label(label)], column.seen.of(action));
             let observed = (total > 0).then(|| count as f64 / total as f64);
             let predicted =
                 any_of(track.predicted(index).into_iter().map(|share| percent(share).into()).collect());
             let shares = [observed.map(percent).unwrap_or_default(), percent(fitted)].map(Text::from);
-            table.row([name.clone(), count.to_string().into()].into_iter().chain(shares).chain([predicted]));
+            table.row([name, count.to_string().into()].into_iter().chain(shares).chain([predicted]));
             bars.extend(observed.into_iter().flat_map(|observed| {
-                [(text![&name, ", observed"], observed), (text![&name, ", fitted"], fitted)]
+                [(text![Text::label(label), ", observed"], observed), (text!["fitted"], fitted)]
             }));
+        }
+        if (1..=2 * MAX_LINES).contains(&bars.len()) {
+            let rounded = bars.into_iter().map(|(name, share)| (name, (share * 1000.0).round() / 1000.0));
+            let title = text!["Observed and fitted shares of ", track.title(), arm.suffix()];
+            charts.push(Bars::of_floats(title, Tone::Series(0), rounded).in_groups_of(2));
         }
     }
     section.table(table);
-    if bars.len() <= 4 * MAX_LINES {
-        let rounded = bars.into_iter().map(|(name, share)| (name, (share * 1000.0).round() / 1000.0));
-        section.bars(
-            Bars::of_floats(text!["Observed and fitted shares", arm.suffix()], Tone::Series(0), rounded)
-                .in_groups_of(2),
-        );
-    }
+    charts.into_iter().for_each(|chart| _ = section.bars(chart));
 }

@@ -9,7 +9,7 @@ mod track;
 
 use saddlepoint::document::count;
 use saddlepoint::{Context, Report};
-use saddlepoint_report::{Text, text};
+use saddlepoint_report::{Table, Text, text};
 use track::{Track, gathered};
 
 use super::solve::Forecast;
@@ -141,13 +141,14 @@ fn add_step(report: &mut Report, steps: &[Vec<Arm<'_>>], arms: &[Arm<'_>], conte
     }
     let mut earned = gathered(arms, |arm| &arm.tally.points);
     // A fixed prize, or a single round, would draw nothing that the table has not said.
-    let changes = |track: &Track<'_>| {
+    let tells = |track: &Track<'_>| {
         let means = Vec::from_iter(
             track.column.seen.rounds.values().map(|cell| figures::decimal(cell.means[0].value())),
         );
-        means.iter().any(|mean| *mean != means[0])
+        let could_differ = track.solution().is_some_and(|solution| !solution.best.is_empty());
+        means.len() > 1 && could_differ || means.iter().any(|mean| *mean != means[0])
     };
-    earned.retain(|family| family.iter().any(changes));
+    earned.retain(|family| family.iter().any(tells));
     if !earned.is_empty() {
         let section = report.section(titled(text!["What was earned"], steps, step, None));
         earned
@@ -155,6 +156,23 @@ fn add_step(report: &mut Report, steps: &[Vec<Arm<'_>>], arms: &[Arm<'_>], conte
             .flat_map(|family| plots::by_time(family, plots::COURSES[0]))
             .for_each(|plot| _ = section.plot(plot));
     }
+}
+
+/// A row for each field, role and treatment. None if nothing was chosen.
+pub(super) fn summary<'a>(
+    study: &'a Study,
+    parts: impl Iterator<Item = (&'a Tally, &'a Forecast)>,
+) -> Option<Table> {
+    let (steps, mut table) = (steps(study, parts), None);
+    for track in steps.iter().flat_map(|arms| gathered(arms, |arm| &arm.tally.fields)).flatten() {
+        let name = titled(track.title(), &steps, track.arm.step, Some(track.arm));
+        table.get_or_insert_with(|| Table::new(["field", "choices", "chosen"].map(Text::from))).row([
+            name,
+            track.column.seen.all.count.into(),
+            track.summary(),
+        ]);
+    }
+    table
 }
 
 /// `context` is the budget of the logit fits.

@@ -88,6 +88,11 @@ fn panels<'a>(family: &[Track<'a>]) -> Vec<Vec<(Track<'a>, usize, Tone, Text)>> 
     family.iter().filter(|track| track.drawn() > 0).map(lines).collect()
 }
 
+/// Whose a guide is, in few words: where each treatment has one line, its name is enough.
+fn owner(track: &Track<'_>, line: &Text) -> Text {
+    track.arm.treatment.filter(|_| track.drawn() == 1).map_or_else(|| line.clone(), Text::label)
+}
+
 fn few(mut heights: Vec<f64>) -> Vec<f64> {
     if heights.len() > GUIDES {
         heights.drain(1..heights.len() - 1);
@@ -116,15 +121,15 @@ pub(super) fn by_time(family: &[Track<'_>], (across, cells): Course) -> Vec<Plot
                     cells(&track.column.authored).iter().map(at).collect(),
                     "author's theory",
                     *tone,
-                    name.clone(),
+                    owner(track, name),
                 ));
             }
             sketch.guides.extend(
-                predicted.into_iter().map(|height| (level(height), "equilibrium", *tone, name.clone())),
+                predicted.into_iter().map(|height| (level(height), "equilibrium", *tone, owner(track, name))),
             );
             let best = track.solution().filter(|_| track.is_points() && track.series().role_name.is_none());
             let best = best.and_then(|solution| height(&solution.best.first()?.last()?.clone().into()));
-            sketch.guides.extend(best.map(|height| (level(height), "best joint", *tone, name.clone())));
+            sketch.guides.extend(best.map(|height| (level(height), "best joint", *tone, owner(track, name))));
             for (time, cell) in cells(&track.column.seen) {
                 let ((x, y), error) =
                     (at((time, cell)), cell.means[*index].error().map(|error| unit(track) * error));
@@ -185,7 +190,7 @@ pub(super) fn by_cue(family: &[Track<'_>], across: &str) -> Vec<Plot> {
                 true => ("author's theory", curve(&track.column.authored, *index, unit(track))),
                 false => ("equilibrium", replies),
             };
-            sketch.guides.extend((!guide.is_empty()).then(|| (guide, what, *tone, name.clone())));
+            sketch.guides.extend((!guide.is_empty()).then(|| (guide, what, *tone, owner(track, name))));
             sketch.lines.push((
                 curve(&track.column.seen, *index, unit(track)),
                 Stroke::Bold,

@@ -9,7 +9,7 @@ use saddlepoint_report::{Notation, Section, Table, Text, text};
 use super::figures::{any_of, decimal, points};
 use super::{Arm, MAX_EQUILIBRIA, equilibrium_name};
 use crate::study::{Lengths, Slot};
-use crate::theory::series::{Series, roles};
+use crate::theory::series::{Series, role_labels, roles};
 use crate::theory::solve::{Choice, Equilibrium, Method, Solution};
 
 /// Of more stretches of best replies, a sentence would be a table.
@@ -25,15 +25,16 @@ fn value(slot: &Slot, value: &Datum) -> Text {
 }
 
 /// What one seat does, field by field.
-fn conduct(arm: &Arm<'_>, equilibrium: &Equilibrium, seat: usize, names_fields: bool) -> Text {
-    let own = Vec::from_iter(equilibrium.choices.iter().filter(|choice| choice.seat == seat));
+fn conduct(arm: &Arm<'_>, own: &[&Choice], is_exact: bool, names_fields: bool) -> Text {
     Text::series(own.chunk_by(|a, b| a.slot == b.slot).map(|choices| {
         let slot = &arm.step.slots[choices[0].slot];
-        let part = |choice: &&Choice| match choice.chance == Rational::ONE {
-            true => value(slot, &choice.value),
-            false => {
-                text![value(slot, &choice.value), " (", Text::number(&choice.chance, Notation::Fraction), ")"]
-            }
+        let part = |choice: &&Choice| {
+            let chance = match (choices.len(), is_exact) {
+                (1, _) if !is_exact || choice.chance == Rational::ONE => return value(slot, &choice.value),
+                (_, true) => Text::number(&choice.chance, Notation::Fraction),
+                (_, false) => text!["≈\u{a0}", choice.chance.rounded_decimal(3)],
+            };
+            text![value(slot, &choice.value), " (", chance, ")"]
         };
         let name = names_fields.then(|| text![Text::label(&slot.name), " = "]);
         text![name.unwrap_or_default(), Text::series(choices.iter().map(part))]
@@ -41,17 +42,23 @@ fn conduct(arm: &Arm<'_>, equilibrium: &Equilibrium, seat: usize, names_fields: 
 }
 
 fn sentence(arm: &Arm<'_>, solution: &Solution, equilibrium: &Equilibrium) -> Text {
-    let names = roles(arm.step);
-    match (&solution.method, [0, 1].map(|seat| conduct(arm, equilibrium, seat, false))) {
+    let names = role_labels(arm.step);
+    let conduct = |seat: usize, names_fields: bool| {
+        let own = Vec::from_iter(equilibrium.choices.iter().filter(|choice| choice.seat == seat));
+        conduct(arm, &own, equilibrium.is_exact, names_fields)
+    };
+    match (&solution.method, [0, 1].map(|seat| conduct(seat, false))) {
         _ if equilibrium.choices.is_empty() => text!["No choice changes anyone's points."],
         (Method::Matrix(_), [row, column]) if names.len() == 2 => {
             let [first, second] = [0, 1].map(|role| Text::label(&names[role]));
-            text!["The ", first, " plays ", row, ", and the ", second, " ", column, "."]
+            // A player's name takes no article.
+            let [opening, article] = if names == roles(arm.step) { ["The ", "the "] } else { ["", ""] };
+            text![opening, first, " plays ", row, ", and ", article, second, " ", column, "."]
         }
         (Method::Matrix(_), [one, other]) if one == other => text!["Both play ", one, "."],
         (Method::Matrix(_), [one, other]) => text!["One plays ", one, ", and the other ", other, "."],
-        (Method::Symmetric, _) => text!["Everyone chooses ", conduct(arm, equilibrium, 0, true), "."],
-        (Method::Tree, _) => {
+        (Method::Symmetric { .. }, _) => text!["Everyone chooses ", conduct(0, true), "."],
+        (Method::Strategic | Method::Tree, _) => {
             let mut movers =
                 Vec::from_iter(equilibrium.choices.iter().map(|choice| (choice.seat, choice.role)));
             let mut met = BTreeSet::new();
@@ -64,7 +71,7 @@ fn sentence(arm: &Arm<'_>, solution: &Solution, equilibrium: &Equilibrium) -> Te
                     None if solution.players == 1 => text!["The player"],
                     None => text![noun, (seat + 1).to_string()],
                 };
-                text![who, " chooses ", conduct(arm, equilibrium, seat, true)]
+                text![who, " chooses ", conduct(seat, true)]
             });
             text![Text::join(parts, "; "), "."]
         }
@@ -73,13 +80,16 @@ fn sentence(arm: &Arm<'_>, solution: &Solution, equilibrium: &Equilibrium) -> Te
 
 fn found(solution: &Solution) -> String {
     let (count, players) = (solution.equilibria.len(), solution.players);
+    let in_group = format!("In a group of {players}, one round has");
+    let at_once = format!("The {players} players choose at once, and one round has");
     let (opening, one, many) = match solution.method {
         Method::Matrix(_) => ("One round has".to_owned(), "Nash equilibrium", "extreme Nash equilibria"),
-        Method::Symmetric => (
-            format!("In a group of {players}, one round has"),
-            "symmetric pure equilibrium",
-            "symmetric pure equilibria",
-        ),
+        Method::Symmetric { .. } if solution.is_pure => {
+            (in_group, "symmetric pure equilibrium", "symmetric pure equilibria")
+        }
+        Method::Symmetric { .. } => (in_group, "symmetric equilibrium", "symmetric equilibria"),
+        Method::Strategic if solution.is_pure => (at_once, "pure Nash equilibrium", "pure Nash equilibria"),
+        Method::Strategic => (at_once, "Nash equilibrium", "extreme Nash equilibria"),
         Method::Tree if players == 1 => ("One round has".to_owned(), "best choice", "best choices"),
         Method::Tree => (
             format!("If each of the {players} players sees every earlier move, one round has"),
@@ -88,7 +98,16 @@ fn found(solution: &Solution) -> String {
         ),
     };
     match (count, &solution.method) {
-        (_, Method::Matrix(_)) if !solution.is_whole => {
+        (0, Method::Symmetric { .. }) if !solution.is_whole => {
+            format!("{opening} no symmetric pure equilibrium, and no symmetric mixed one was found.")
+        }
+        (1, Method::Symmetric { .. }) if !solution.is_whole => {
+            format!("{opening} this {one}, and it may have others.")
+        }
+        (_, Method::Symmetric { .. }) if !solution.is_whole => {
+            format!("{opening} these {many}, and it may have others.")
+        }
+        (_, Method::Matrix(_) | Method::Strategic) if !solution.is_whole => {
             "These are Nash equilibria of one round, and there may be others.".to_owned()
         }
         _ if !solution.is_whole => {
@@ -127,6 +146,21 @@ fn replies(arm: &Arm<'_>, solution: &Solution, series: &Series) -> Option<Text> 
             " is ",
             Text::join(stretches.iter().map(part), "; "),
             "."
+        ]
+    })
+}
+
+fn uneven(arm: &Arm<'_>, solution: &Solution) -> Option<Text> {
+    let Method::Symmetric { uneven } = &solution.method else { return None };
+    let parts = uneven.iter().map(|(count, choices)| {
+        let verb = if *count == 1 { " chooses " } else { " choose " };
+        text![*count, verb, conduct(arm, &Vec::from_iter(choices), true, true)]
+    });
+    (!uneven.is_empty()).then(|| {
+        text![
+            "There are also equilibria in which players differ, as when ",
+            Text::series(parts),
+            ". To reach one, they would have to agree on who does what."
         ]
     })
 }
@@ -173,7 +207,7 @@ pub(super) fn headline(arm: &Arm<'_>) -> Text {
             Text::join(solution.equilibria.iter().map(|one| sentence(arm, solution, one)), " Or else: ")
         }
         Ok(solution) => found(solution).into(),
-        Err(unsolved) => authored(arm).unwrap_or_else(|| unsolved.reason().into()),
+        Err(unsolved) => authored(arm).unwrap_or_else(|| Text::with_code(&unsolved.reason())),
     }
 }
 
@@ -191,16 +225,22 @@ pub(super) fn add(section: &mut Section, arm: &Arm<'_>) {
                 solution.equilibria.iter().take(MAX_EQUILIBRIA).map(|one| sentence(arm, solution, one)),
             );
             let replies = arm.tally.fields.iter().filter_map(|column| replies(arm, solution, &column.series));
-            replies.chain(grim(arm, solution)).for_each(|paragraph| _ = section.paragraph(paragraph));
+            let is_rounded = solution.equilibria.iter().any(|one| !one.is_exact);
+            let rounded = is_rounded
+                .then(|| text!["A chance with ≈ is approximate, and so are the points that it gives."]);
+            let remarks = [rounded, uneven(arm, solution), grim(arm, solution)];
+            replies
+                .chain(remarks.into_iter().flatten())
+                .for_each(|paragraph| _ = section.paragraph(paragraph));
         }
-        Err(unsolved) => _ = section.paragraph(unsolved.reason().into()),
+        Err(unsolved) => _ = section.paragraph(Text::with_code(&unsolved.reason())),
     }
     authored(arm).into_iter().for_each(|paragraph| _ = section.paragraph(paragraph));
     earnings(section, arm);
 }
 
 fn earnings(section: &mut Section, arm: &Arm<'_>) {
-    let (names, mut rows) = (roles(arm.step), Vec::<(String, Vec<Text>)>::new());
+    let (names, mut rows) = (role_labels(arm.step), Vec::<(String, Vec<Text>)>::new());
     let means = Vec::from_iter(
         arm.tally.points.iter().map(|column| column.seen.all.means.first().map(|mean| mean.value())),
     );
@@ -215,9 +255,10 @@ fn earnings(section: &mut Section, arm: &Arm<'_>) {
     let solution = arm.forecast.as_ref().ok();
     if let Some(Solution { equilibria, best, .. }) = solution {
         for (number, one) in equilibria.iter().enumerate().take(MAX_EQUILIBRIA) {
+            let sign = if one.is_exact { "" } else { "≈\u{a0}" };
             rows.push((
                 equilibrium_name(number, equilibria.len()),
-                one.earnings.iter().map(|mean| points(mean).into()).collect(),
+                one.earnings.iter().map(|mean| text![sign, points(mean)]).collect(),
             ));
         }
         let column = |role: usize| {
@@ -244,9 +285,9 @@ fn earnings(section: &mut Section, arm: &Arm<'_>) {
     );
     rows.into_iter().for_each(|(name, cells)| table.row([name.into()].into_iter().chain(cells)));
     section.table(table);
-    if solution
-        .is_some_and(|solution| matches!(solution.method, Method::Symmetric) && !solution.best.is_empty())
-    {
+    if solution.is_some_and(|solution| {
+        matches!(solution.method, Method::Symmetric { .. }) && solution.is_pure && !solution.best.is_empty()
+    }) {
         section
             .paragraph(text!["The best joint outcome is the best of those in which everyone chooses alike."]);
     }

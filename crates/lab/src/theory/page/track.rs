@@ -7,8 +7,11 @@ use saddlepoint_report::{Text, text};
 use super::figures::{any_of, decimal, percent};
 use super::{Arm, MAX_LINES};
 use crate::theory::series::{Scale, Series};
-use crate::theory::solve::Solution;
+use crate::theory::solve::{Method, Solution};
 use crate::theory::tally::Column;
+
+/// So many options fit in one line.
+const SUMMED_UP: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Track<'a> {
@@ -116,18 +119,35 @@ impl<'a> Track<'a> {
             Vec::from_iter(self.predicted(index).into_iter().map(|measure| self.print(measure).into()));
         match (self.solution(), self.column.authored.all.means.get(index)) {
             (Some(solution), _) if !predicted.is_empty() => {
-                text![
-                    if solution.is_whole {
-                        "; in equilibrium it is "
-                    } else {
-                        "; in the equilibria found it is "
-                    },
-                    any_of(predicted)
-                ]
+                let has_uneven =
+                    matches!(&solution.method, Method::Symmetric { uneven } if !uneven.is_empty());
+                let place = match (solution.is_whole, has_uneven) {
+                    (false, _) => "the equilibria found",
+                    (true, true) => "symmetric equilibrium",
+                    (true, false) => "equilibrium",
+                };
+                let about = if solution.equilibria.iter().all(|one| one.is_exact) { "" } else { "about " };
+                text!["; in ", place, " it is ", about, any_of(predicted)]
             }
             (_, Some(mean)) => text!["; by the author's theory it is ", self.print(mean.value())],
             _ => Text::default(),
         }
+    }
+
+    /// The mean, or the shares of the commonest options.
+    pub(super) fn summary(&self) -> Text {
+        let (seen, mut options) = (&self.column.seen, Vec::from_iter(self.options()));
+        if self.is_numeric() {
+            return text!["mean ", decimal(seen.all.means[0].value())];
+        }
+        let rest = if options.len() > SUMMED_UP { ", …" } else { "" };
+        if options.len() > SUMMED_UP {
+            options.sort_by_key(|(option, _)| std::cmp::Reverse(seen.of(option)));
+        }
+        let share = |(option, label): &(Datum, String)| {
+            text![Text::label(label), " ", percent(seen.of(option) as f64 / seen.all.count as f64)]
+        };
+        text![Text::join(options.into_iter().take(SUMMED_UP).map(share), ", "), rest]
     }
 
     pub(super) fn headline(&self) -> Text {

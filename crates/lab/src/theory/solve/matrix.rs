@@ -1,4 +1,4 @@
-//! A form as a `matrix` game: its equilibria, its grim trigger and its logit fit.
+//! A table of two players as a `matrix` game: its equilibria, its grim trigger and its logit fit.
 
 use saddlepoint::{Bimatrix, Context, Description, Rational, Value};
 use saddlepoint_math::formula::Datum;
@@ -11,11 +11,14 @@ use super::{
 use crate::Profile;
 use crate::study::Form;
 
+/// By row, column and player.
+pub(super) type Payoffs = Vec<Vec<[Rational; 2]>>;
+
 #[derive(Debug)]
 pub(crate) struct Matrix {
     /// Of the row and of the column. Without roles they are in the same order.
     pub(crate) actions: [Vec<Datum>; 2],
-    pub(crate) payoffs: Vec<Vec<[Rational; 2]>>,
+    pub(crate) payoffs: Payoffs,
     pub(crate) grim: Option<Grim>,
 }
 
@@ -42,6 +45,70 @@ fn grim(found: &Value, rows: &[Datum]) -> Option<Grim> {
     })
 }
 
+/// An extreme equilibrium: each player's mix, and their payoff.
+pub(super) struct Extreme {
+    pub(super) mixes: [Vec<Rational>; 2],
+    pub(super) payoffs: [Rational; 2],
+}
+
+pub(super) fn is_whole(answer: &Value) -> bool {
+    answer["complete"] == Value::Bool(true)
+}
+
+/// Those that the library finds, and its whole answer.
+pub(super) fn extremes(payoffs: &Payoffs, context: &Context) -> Result<(Vec<Extreme>, Value), Unsolved> {
+    let [rows, columns] =
+        [payoffs.len(), payoffs[0].len()].map(|count| (0..count).map(|place| place.to_string()).collect());
+    let answer = Description::from(&Bimatrix::new(rows, columns, payoffs.clone())).solve(context)?.answer();
+    let found = match (items(&answer["equilibria"]), answer.get("equilibrium")) {
+        ([], one) => std::slice::from_ref(one.unwrap_or(&answer)),
+        (all, _) => all,
+    };
+    let extreme = |found: &Value| {
+        let mixes = items(&found["strategies"])
+            .iter()
+            .map(|mix| items(mix).iter().map(exact).collect::<Option<Vec<_>>>());
+        let mixes: [Vec<Rational>; 2] = mixes.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        let payoffs = [0, 1].map(|seat| {
+            let rows = payoffs.iter().zip(&mixes[0]);
+            rows.flat_map(|(row, p)| row.iter().zip(&mixes[1]).map(move |(cell, q)| p * q * &cell[seat]))
+                .sum::<Rational>()
+        });
+        Some(Extreme { mixes, payoffs })
+    };
+    Ok((found.iter().map(extreme).collect::<Option<_>>().ok_or(Unsolved::TooLarge)?, answer))
+}
+
+/// The solution of a table, and the library's answer. `choices` are those of a seat that plays a mix.
+pub(super) fn solution(
+    round: &Round<'_>,
+    payoffs: &Payoffs,
+    choices: impl Fn(usize, &[Rational]) -> Vec<Choice>,
+) -> Result<(Solution, Value), Unsolved> {
+    let (mut extremes, answer) = extremes(payoffs, round.context)?;
+    // Only the first are shown: pure before mixed, then the equal and the rich.
+    extremes.sort_by_cached_key(|Extreme { mixes, payoffs: [first, second] }| {
+        let used = mixes.iter().flatten().filter(|chance| !chance.is_zero()).count();
+        (used, first != second, std::cmp::Reverse(first + second))
+    });
+    let equilibrium = |Extreme { mixes, payoffs }: &Extreme| Equilibrium {
+        choices: (0..2).flat_map(|seat| choices(seat, &mixes[seat])).collect(),
+        earnings: round.earnings(payoffs),
+        is_exact: true,
+    };
+    let outcomes = Vec::from_iter(payoffs.iter().flatten().map(|cell| round.earnings(cell)));
+    let solution = Solution {
+        method: Method::Strategic,
+        players: 2,
+        equilibria: extremes.iter().map(equilibrium).collect(),
+        is_whole: is_whole(&answer),
+        is_pure: false,
+        replies: Replies::new(),
+        best: best(outcomes.iter()),
+    };
+    Ok((solution, answer))
+}
+
 pub(super) fn solve(round: &Round<'_>, form: &Form) -> Forecast {
     let actions = [0, 1].map(|seat| form.actions(round.role(seat)).to_vec());
     let cell = |row, column| -> Result<[Rational; 2], Unsolved> {
@@ -49,60 +116,19 @@ pub(super) fn solve(round: &Round<'_>, form: &Form) -> Forecast {
         Ok([0, 1].map(|seat| payoffs[seat].clone()))
     };
     let row = |row| actions[1].iter().map(|column| cell(row, column)).collect();
-    let payoffs: Vec<Vec<_>> = actions[0].iter().map(row).collect::<Result<_, _>>()?;
-    let [rows, columns] =
-        actions.each_ref().map(|own| (0..own.len()).map(|place| place.to_string()).collect());
-    let answer =
-        Description::from(&Bimatrix::new(rows, columns, payoffs.clone())).solve(round.context)?.answer();
-
-    let found = match (items(&answer["equilibria"]), answer.get("equilibrium")) {
-        ([], one) => std::slice::from_ref(one.unwrap_or(&answer)),
-        (all, _) => all,
-    };
-    let equilibrium = |found: &Value| {
-        let mixes = items(&found["strategies"])
-            .iter()
-            .map(|mix| items(mix).iter().map(exact).collect::<Option<Vec<_>>>());
-        let mixes: [Vec<Rational>; 2] = mixes.collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        let expected = [0, 1].map(|seat| {
-            let rows = payoffs.iter().zip(&mixes[0]);
-            rows.flat_map(|(row, p)| row.iter().zip(&mixes[1]).map(move |(cell, q)| p * q * &cell[seat]))
-                .sum::<Rational>()
-        });
-        let choices = (0..2).flat_map(|seat| {
-            let used = actions[seat].iter().zip(&mixes[seat]).filter(|(_, chance)| !chance.is_zero());
-            used.map(move |(value, chance)| Choice {
-                seat,
-                role: round.role(seat),
-                slot: 0,
-                value: value.clone(),
-                chance: chance.clone(),
-            })
-        });
-        Some((
-            expected[0] != expected[1],
-            Equilibrium { choices: choices.collect(), earnings: round.earnings(&expected) },
-        ))
-    };
-    let mut equilibria: Vec<_> =
-        found.iter().map(equilibrium).collect::<Option<_>>().ok_or(Unsolved::TooLarge)?;
-    // Only the first are shown: pure before mixed, then the equal and the rich.
-    equilibria.sort_by_cached_key(|(is_unequal, one)| {
-        (one.choices.len(), *is_unequal, std::cmp::Reverse(one.earnings.last().cloned()))
-    });
-    let outcomes = Vec::from_iter(payoffs.iter().flatten().map(|cell| round.earnings(cell)));
-    Ok(Solution {
-        players: 2,
-        equilibria: equilibria.into_iter().map(|(_, one)| one).collect(),
-        is_whole: answer["complete"] == Value::Bool(true),
-        replies: Replies::new(),
-        best: best(outcomes.iter()),
-        method: Method::Matrix(Box::new(Matrix {
-            grim: grim(&answer["grim_trigger"], &actions[0]),
-            actions,
-            payoffs,
-        })),
-    })
+    let payoffs: Payoffs = actions[0].iter().map(row).collect::<Result<_, _>>()?;
+    let (solution, answer) = solution(round, &payoffs, |seat, mix| {
+        let used = actions[seat].iter().zip(mix).filter(|(_, chance)| !chance.is_zero());
+        Vec::from_iter(used.map(|(value, chance)| Choice {
+            seat,
+            role: round.role(seat),
+            slot: 0,
+            value: value.clone(),
+            chance: chance.clone(),
+        }))
+    })?;
+    let matrix = Matrix { grim: grim(&answer["grim_trigger"], &actions[0]), actions, payoffs };
+    Ok(Solution { method: Method::Matrix(Box::new(matrix)), ..solution })
 }
 
 impl Matrix {

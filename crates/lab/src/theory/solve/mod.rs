@@ -1,7 +1,11 @@
 //! One round of a step as a game for the library's solvers.
 
+mod anonymous;
 mod matrix;
+mod mixes;
 mod round;
+mod stage;
+mod strategic;
 mod symmetric;
 mod tree;
 
@@ -11,12 +15,15 @@ pub(super) use matrix::{Fit, Matrix};
 use round::Round;
 use saddlepoint::{Context, ErrorKind, Rational, Request, Value};
 use saddlepoint_math::formula::{Datum, Mistake};
+use stage::Stage;
 
 use super::series::Series;
 use crate::study::{Frame, Size};
 
 /// Stands for a group of everyone, until a session says how many that is.
 const CLASS_SIZE: usize = 10;
+/// The library's limit on the players of a tree.
+const PLAYERS: usize = 26;
 
 /// Why a step has no solution.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +84,8 @@ pub(super) struct Equilibrium {
     /// Those that are reached. Where all choose alike, only the first seat's.
     pub(super) choices: Vec<Choice>,
     pub(super) earnings: Earnings,
+    /// Otherwise its chances and earnings are approximations.
+    pub(super) is_exact: bool,
 }
 
 impl Equilibrium {
@@ -96,7 +105,11 @@ impl Equilibrium {
 #[derive(Debug)]
 pub(super) enum Method {
     Matrix(Box<Matrix>),
-    Symmetric,
+    Symmetric {
+        /// How many make each choice in one pure equilibrium that is not symmetric, if any is known.
+        uneven: Vec<(usize, Vec<Choice>)>,
+    },
+    Strategic,
     Tree,
 }
 
@@ -110,6 +123,8 @@ pub(super) struct Solution {
     pub(super) equilibria: Vec<Equilibrium>,
     /// Whether the method has no others to find.
     pub(super) is_whole: bool,
+    /// Whether it looks only for pure ones.
+    pub(super) is_pure: bool,
     pub(super) replies: Replies,
     /// The outcomes with the most points in all. None if all outcomes have as many.
     pub(super) best: BTreeSet<Earnings>,
@@ -165,16 +180,8 @@ pub(super) fn players(frame: Frame<'_>, seen: Option<usize>) -> usize {
 /// `frame` is that of a step of play, in no session.
 pub(super) fn forecast(frame: Frame<'_>, players: usize, context: &Context) -> Forecast {
     let round = Round::new(frame, players, context)?;
-    let has_one_move = frame.play().grouping.roles.is_empty() && frame.step().stages.len() == 1;
-    match &frame.play().form {
-        Some(form) => matrix::solve(&round, form),
-        // Without a symmetric pure equilibrium, a small game may still have some other.
-        None if has_one_move && players > 1 => {
-            symmetric::solve(&round).map(|found| match found.equilibria.is_empty() {
-                true => tree::solve(&round).unwrap_or(found),
-                false => found,
-            })
-        }
-        None => tree::solve(&round),
+    if let Some(form) = &frame.play().form {
+        return matrix::solve(&round, form);
     }
+    Stage::of(&round)?.map_or_else(|| tree::solve(&round), |stage| strategic::solve(&stage))
 }

@@ -121,11 +121,6 @@ impl<'a> Round<'a> {
         Ok(self.frame.fill(sheet, over, &mut stream())?)
     }
 
-    pub(super) fn opening(&self) -> Result<Sheet, Unsolved> {
-        let mut sheet = Sheet::new(self.players, self.frame.step().slots.len());
-        self.fill(&mut sheet, 0).map(|()| sheet)
-    }
-
     /// The ways to make one move, and whether it is asked at all.
     fn ways(&self, made: &Move, frame: Frame<'_>) -> Result<(Vec<Action>, bool), Unsolved> {
         let is_asked = made.when.as_ref().map_or(Ok(true), |when| frame.holds(when))?;

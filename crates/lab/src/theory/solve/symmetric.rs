@@ -1,36 +1,22 @@
-//! The equilibria in which everyone makes the same choice, without the whole table.
+//! The pure equilibria in which everyone makes the same choice, without the whole table.
 //!
 //! They are the pure equilibria on the diagonal of a `matrix` game between one deviator and all the rest.
 
 use saddlepoint::{Rational, Value};
 
-use super::round::{Round, take};
+use super::stage::{Stage, other_seats};
 use super::{
     Equilibrium, Forecast, Method, Replies, Solution, Unsolved, ask, best, items, nothing_else, place,
 };
 
 /// Of the deviator's table.
 const CELLS: usize = 100_000;
-/// In a larger group, only the first seats and the last are tried as deviators.
-const SEATS_TRIED: usize = 8;
 
-pub(super) fn solve(round: &Round<'_>) -> Forecast {
-    let opening = round.opening()?;
-    let (actions, chosen) = round.actions(&opening, 0, 0)?;
+pub(super) fn solve(stage: &Stage<'_>) -> Forecast {
+    let (round, actions) = (stage.round, stage.actions(0));
     let payoffs = |deviator: usize, own: usize, common: usize| {
-        let mut sheet = opening.clone();
-        (0..round.players)
-            .for_each(|seat| take(&mut sheet, seat, &actions[if seat == deviator { own } else { common }]));
-        round.fill(&mut sheet, 1).map(|()| round.payoffs(&sheet))
+        stage.payoffs(|seat| if seat == deviator { own } else { common })
     };
-    // A formula can name a seat, so the game need not be as symmetric as it looks.
-    let others =
-        Vec::from_iter((1..round.players).filter(|&seat| seat < SEATS_TRIED || seat + 1 == round.players));
-    for &seat in &others {
-        if round.actions(&opening, 0, seat)?.0 != actions {
-            return super::tree::solve(round);
-        }
-    }
     let pays =
         |seat: usize, deviations: &mut dyn Iterator<Item = usize>, common: usize, before: &Rational| {
             let mut gains =
@@ -39,7 +25,7 @@ pub(super) fn solve(round: &Round<'_>) -> Forecast {
         };
 
     // Most columns fall to a deviation that is near, or at either end, and need not be filled in.
-    let (last, mut columns, mut outcomes) = (actions.len() - 1, Vec::new(), Vec::new());
+    let (last, mut columns, mut outcomes) = (actions - 1, Vec::new(), Vec::new());
     for common in 0..=last {
         let before = payoffs(0, common, common)?;
         let mut likely = [common.saturating_sub(1), last.min(common + 1), 0, last].into_iter();
@@ -47,7 +33,7 @@ pub(super) fn solve(round: &Round<'_>) -> Forecast {
         if !pays(0, &mut likely, common, &before[0])? {
             columns.push((common, before));
         }
-        if columns.len() * actions.len() > CELLS {
+        if columns.len() * actions > CELLS {
             return Err(Unsolved::TooLarge);
         }
     }
@@ -78,20 +64,23 @@ pub(super) fn solve(round: &Round<'_>) -> Forecast {
             _ => None,
         });
         for (common, before) in diagonal {
-            let mut gains = others.iter().map(|&seat| pays(seat, &mut (0..=last), *common, &before[seat]));
+            // A formula can name a seat, so the game need not be as symmetric as it looks.
+            let mut gains =
+                other_seats(round.players).map(|seat| pays(seat, &mut (0..=last), *common, &before[seat]));
             if !gains.find(|gain| *gain != Ok(false)).unwrap_or(Ok(false))? {
-                let choices = round.choices(0, &actions[*common], &chosen, &Rational::ONE);
-                equilibria.push(Equilibrium { choices, earnings: outcomes[*common].clone() });
+                let choices = stage.pure(0, *common);
+                equilibria.push(Equilibrium { choices, earnings: outcomes[*common].clone(), is_exact: true });
             }
         }
     }
     equilibria.sort_by(|a, b| b.earnings.cmp(&a.earnings));
     let best = best(outcomes.iter());
     Ok(Solution {
-        method: Method::Symmetric,
+        method: Method::Symmetric { uneven: Vec::new() },
         players: round.players,
         equilibria,
         is_whole: true,
+        is_pure: true,
         replies: Replies::new(),
         best,
     })

@@ -1,4 +1,4 @@
-//! Moves in order, or roles, as a `tree` in which everyone sees the earlier stages, but not the present one.
+//! A round as a `tree` in which everyone sees the earlier stages, but not the present one.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,15 +7,14 @@ use saddlepoint_math::formula::Datum;
 
 use super::round::{Action, Round, take};
 use super::{
-    Choice, Earnings, Equilibrium, Forecast, Method, Replies, Solution, Unsolved, ask, best, exact, items,
-    place,
+    Choice, Earnings, Equilibrium, Forecast, Method, PLAYERS, Replies, Solution, Unsolved, ask, best, exact,
+    items, place,
 };
 use crate::study::Sheet;
 use crate::theory::series::Series;
 
 const LEAVES: usize = 50_000;
-/// The library's limits on players and on nesting, the second with room to spare.
-const PLAYERS: usize = 26;
+/// The library's limit on nesting, with room to spare.
 const DEPTH: usize = 60;
 const EQUILIBRIA: usize = 2000;
 
@@ -205,8 +204,11 @@ pub(super) fn solve(round: &Round<'_>) -> Forecast {
         let payoffs: Vec<_> =
             items(&found["payoffs"]).iter().map(exact).collect::<Option<_>>().ok_or(Unsolved::TooLarge)?;
         // Equilibria that differ only where they are not reached look the same in the data.
-        let equilibrium =
-            Equilibrium { choices: path.into_values().collect(), earnings: round.earnings(&payoffs) };
+        let equilibrium = Equilibrium {
+            choices: path.into_values().collect(),
+            earnings: round.earnings(&payoffs),
+            is_exact: true,
+        };
         if !equilibria.contains(&equilibrium) {
             equilibria.push(equilibrium);
         }
@@ -216,6 +218,7 @@ pub(super) fn solve(round: &Round<'_>) -> Forecast {
         players: round.players,
         equilibria,
         is_whole,
+        is_pure: is_whole,
         replies,
         best: best(builder.outcomes.iter()),
     })
