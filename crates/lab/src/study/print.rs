@@ -7,7 +7,8 @@ use saddlepoint_math::formula::Datum;
 
 use super::frame::is_missing;
 use super::pieces::{Heading, Piece, Shown};
-use super::{Frame, Origin, Slot, Template, What, Words};
+use super::scope::Who;
+use super::{Frame, Name, Origin, Slot, Step, Template, What, When, Words, names, titled};
 
 /// In place of a value that was left blank or never played.
 const NOTHING: &str = "–";
@@ -133,6 +134,24 @@ fn matrix(frame: Frame<'_>, utility: Option<&Shown>) -> Result<String, String> {
     failure.into_inner().map_or(Ok(markup.into_string()), Err)
 }
 
+/// Whether `name` has one value for the whole group, so that it is nobody's own.
+fn is_common(step: &Step, name: &str) -> bool {
+    let Some(slot) = step.slot(name) else { return !["seat", "role"].contains(&name) };
+    let is_common_input = |input: &Name| match *input {
+        Name::Value(When::Ago(0), Who::Own, What::Slot(input)) => is_common(step, &step.slots[input].name),
+        Name::Value(_, who, _) => matches!(who, Who::All | Who::Role(_)),
+        Name::Rank(_) => false,
+        _ => true,
+    };
+    let recipes = step.play.iter().flat_map(|play| &play.recipes).filter(|recipe| recipe.slot == slot);
+    let mut inputs = recipes.flat_map(|recipe| recipe.rules.iter().flatten()).flat_map(names);
+    match step.slots[slot].origin {
+        Origin::GroupDraw => true,
+        Origin::Let => inputs.all(is_common_input),
+        _ => false,
+    }
+}
+
 fn history(frame: Frame<'_>, with_now: bool, columns: &[(Heading, Shown)]) -> Result<String, String> {
     let (rounds, words) = (
         Some(frame).filter(|frame| with_now && frame.has_played()).into_iter().chain(frame.earlier()),
@@ -141,6 +160,7 @@ fn history(frame: Frame<'_>, with_now: bool, columns: &[(Heading, Shown)]) -> Re
     let rounds = Vec::from_iter(rounds);
     let title = |heading: &Heading| match heading {
         Heading::Written(title) => title.clone(),
+        Heading::Owned(_, name) if is_common(frame.step(), name) => titled(name),
         Heading::Owned(phrase, name) => {
             let noun = match frame.step().slot(name).map(|slot| frame.step().slots[slot].origin) {
                 Some(Origin::Payoff) => words.get("payoff_noun"),

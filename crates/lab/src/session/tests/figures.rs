@@ -104,3 +104,18 @@ fn random_stopping_has_the_mean_length_that_its_chance_gives() {
     // The mean is 4 a match, and the standard deviation of the sum is 69.
     assert!((1400..1800).contains(&rounds), "{rounds}");
 }
+
+#[test]
+fn a_history_calls_nothing_yours_that_is_the_whole_groups() {
+    let values = "let = { total = 'sum(all.x)', half = 'total / 2', rest = 'total - x' }";
+    let text = format!(
+        "[[step]]\nplay = 'g'\nask.x = {{ min = 0, max = 9 }}\n{values}\nresults = '{{history(x, total, half, rest)}}'"
+    );
+    let mut room = Room::of(&study(&text), 2);
+    room.post_each(["1", "2"]);
+    let page = room.view(0).html;
+    assert!(
+        [">Your x<", ">Total<", ">Half<", ">Your rest<"].iter().all(|heading| page.contains(heading)),
+        "{page}"
+    );
+}
