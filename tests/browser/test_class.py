@@ -117,6 +117,33 @@ def test_a_whole_session(server, device, look, tmp_path, teacher_on, students_on
     look(teacher, "start")
 
 
+def test_the_odd_student_gets_a_bot_and_a_round_closes_without_defaults(server, device, look):
+    server.start(str(STUDIES.parent / "penalty-kick.csv"), "players=Kicker,Keeper", "rounds=1")
+    teacher = device("desktop")
+    teacher.goto(server.link)
+    button(teacher, "Start a session").click()
+    code = teacher.locator("p.code").inner_text()
+    ada, _, odd = (join(device("phone"), server, code, label) for label in ["Ada", "Bo", "Cy"])
+    heading(odd).to_have_text("Waiting for a partner")
+    follow(teacher, "Monitor")
+    follow(teacher, "Close joining…")
+    expect(teacher.locator("#waiting")).to_have_text("Waiting without a partner: 1 person.")
+    look(teacher, "close-with-bots")
+    button(teacher, "Give them bots and close").click()
+    expect(odd.locator(".notice")).to_contain_text("A computer program")
+
+    ada.locator(".buttons button").first.click()
+    heading(ada).to_have_text("Waiting for your partner")
+    follow(teacher, "Controls")
+    look(teacher, "controls-of-a-table")
+    button(teacher, "Close the round").click()
+    expect(ada.locator("main")).to_contain_text("You earn")
+    follow(teacher, "Results")
+    expect(teacher.locator("main")).to_contain_text("Kicker plays")
+    assert teacher.locator("figure").first.bounding_box()["width"] > 1000
+    look(teacher, "results-of-a-table")
+
+
 def test_reload_back_a_double_click_and_a_second_tab_repeat_nothing(server, device):
     server.start()
     teacher = device("desktop")

@@ -8,8 +8,18 @@ use saddlepoint_lab::{Answer, Control, Session, typed_number};
 use crate::body::{Form, Object};
 use crate::problem::Problem;
 
-pub(crate) const OF_SESSION: [&str; 9] =
-    ["start", "close", "release", "pause", "resume", "add-time", "close-round", "message", "end"];
+pub(crate) const OF_SESSION: [&str; 10] = [
+    "start",
+    "close",
+    "close-with-bots",
+    "release",
+    "pause",
+    "resume",
+    "add-time",
+    "close-round",
+    "message",
+    "end",
+];
 pub(crate) const OF_PARTICIPANT: [&str; 9] =
     ["add-time", "message", "advance", "drop", "bot", "spare", "back", "adjust", "link"];
 /// The keys whose values are whole numbers, which a form sends as text.
@@ -69,6 +79,7 @@ pub(crate) fn of_session(name: &str, mut body: Object) -> Result<Control, Proble
     match name {
         "start" => bare(Control::Start),
         "close" => bare(Control::Close),
+        "close-with-bots" => bare(Control::CloseWithBots),
         "pause" => bare(Control::Pause),
         "resume" => bare(Control::Resume),
         "end" => bare(Control::End),

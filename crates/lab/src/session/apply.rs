@@ -149,7 +149,7 @@ impl State {
                 self.failures
                     .push(format!("step {}{whose}: {reason}", self.study().variants[0].steps[step].name));
             }
-            Fact::Controlled { .. } => {}
+            Fact::Controlled { ref name, .. } => self.gives_bots |= name == super::controls::CLOSE_WITH_BOTS,
             Fact::Messaged { participant, ref text } => {
                 *participant.map_or(&mut self.message, |participant| &mut self.people[participant].message) =
                     Some(text.clone()).filter(|text| !text.is_empty());

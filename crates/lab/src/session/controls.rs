@@ -9,6 +9,8 @@ use crate::LabError;
 use crate::study::{Kind, limits};
 
 const MAX_TEXT: usize = 1000;
+/// In the log, which is all that tells this way of closing from the other.
+pub(super) const CLOSE_WITH_BOTS: &str = "close_with_bots";
 
 /// Something that the experimenter does. Participants and groups count from 1.
 ///
@@ -21,6 +23,8 @@ pub enum Control {
     Start,
     /// Lets nobody else join. Whoever is then left without a group ends as unmatched.
     Close,
+    /// The same, but whoever is left without a group, now or later, gets bots.
+    CloseWithBots,
     /// Opens a step that has `hold`, for good. Without a name, it is the first that is still held.
     #[non_exhaustive]
     Release { step: Option<String> },
@@ -31,7 +35,7 @@ pub enum Control {
     /// Lengthens the clock that is running for one participant, or for all.
     #[non_exhaustive]
     AddTime { participant: Option<usize>, seconds: u32 },
-    /// Plays the defaults of those who hold up one group, or every group in which somebody waits.
+    /// Plays for those who hold up one group, or every group in which somebody waits: their defaults, or else as a bot.
     #[non_exhaustive]
     CloseRound { group: Option<usize> },
     /// Shows one participant or all a text, in place of the one before. An empty text withdraws it.
@@ -115,6 +119,7 @@ impl Control {
         match self {
             Self::Start => ("start", None, String::new()),
             Self::Close => ("close_joining", None, String::new()),
+            Self::CloseWithBots => (CLOSE_WITH_BOTS, None, String::new()),
             Self::Release { step } => ("release", None, step.clone().unwrap_or_default()),
             Self::Pause => ("pause", None, String::new()),
             Self::Resume => ("resume", None, String::new()),
@@ -156,6 +161,7 @@ pub(super) fn decide(state: &State, control: &Control, world: World<'_>) -> Resu
     let facts = match control {
         Control::Start => matching::start(state, world)?,
         Control::Close => only_if(!state.is_closed, Fact::Closed),
+        Control::CloseWithBots => only_if(!state.gives_bots && !state.is_over, Fact::Closed),
         Control::Release { step } => release(state, step.as_deref())?,
         Control::Pause => only_if(!is_paused && !state.is_over, Fact::Paused),
         Control::Resume => only_if(is_paused, Fact::Resumed),
@@ -271,24 +277,15 @@ fn close_round(state: &State, one: Option<usize>) -> Result<Vec<Fact>, LabError>
         }
         for place in state.awaited(group).filter(|&place| state.holder(place).player().is_some()) {
             let (frame, seat) = (state.frame(place, turn.0), place.seat);
-            match Some(())
-                .filter(|()| !state.is_hall(group))
-                .map(|()| answers::defaults(&Vec::from_iter(state.moves(place)), frame))
-            {
+            let given = || {
+                answers::defaults(&Vec::from_iter(state.moves(place)), frame)?
+                    .map_or_else(|| rounds::by_bot(state, place, &Bot::STAND_IN), Ok)
+            };
+            match (!state.is_hall(group)).then(given) {
                 None => facts.push(Fact::SatOut { group, seat }),
-                Some(Ok(Some(given))) => {
-                    facts.push(Fact::Chose {
-                        group,
-                        seat,
-                        turn,
-                        answers: answers::named(frame.step(), given),
-                        source: Source::Experimenter,
-                    });
-                }
-                Some(Ok(None)) => {
-                    return conflict(
-                        "a field has no `default` to play; advance each participant with a value typed in",
-                    );
+                Some(Ok(given)) => {
+                    let answers = answers::named(frame.step(), given);
+                    facts.push(Fact::Chose { group, seat, turn, answers, source: Source::Experimenter });
                 }
                 Some(Err(mistake)) => {
                     return Ok(rounds::fail(state, group, format!("round {}, {}", turn.0, mistake.message)));

@@ -264,6 +264,11 @@ pub(crate) struct Bot {
     pub(crate) stands_in: bool,
 }
 
+impl Bot {
+    /// Plays in place of a person, by no strategy of the study's.
+    pub(super) const STAND_IN: Self = Self { name: None, stands_in: true };
+}
+
 /// From the most human to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

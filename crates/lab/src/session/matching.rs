@@ -297,7 +297,16 @@ pub(super) fn sweep(state: &State, world: World<'_>) -> Vec<Fact> {
                 needed
             }));
         if state.setup.is_test && coming.len() == waiting.len() {
-            return filled(state, lobby, present(state, lobby, world), &Bot { name: None, stands_in: true });
+            return filled(state, lobby, present(state, lobby, world), &Bot::STAND_IN);
+        }
+        if state.gives_bots {
+            // Those who are still on their way should share a group with those who wait.
+            let has_come = |&other: &usize| state.people[other].position() == Position::Lobby(lobby.0);
+            let people = present(state, lobby, world);
+            if coming.len() < needed && coming.iter().all(has_come) && !people.is_empty() {
+                facts = filled(state, lobby, people, &Bot::STAND_IN);
+            }
+            continue;
         }
         let is_stranded = |&participant: &usize| {
             coming.len() < needed && coming.len() + usize::from(!coming.contains(&participant)) < needed

@@ -2,7 +2,7 @@
 
 use saddlepoint_math::formula::Mistake;
 
-use super::facts::{Fact, Fields, Position, Source, Turn};
+use super::facts::{Bot, Fact, Fields, Position, Source, Turn};
 use super::{Purpose, State, answers, stream};
 use crate::study::{Move, Origin, Place, Question, Records, Sheet, Size, is_missing};
 
@@ -108,6 +108,19 @@ fn open(state: &State, group: usize) -> Result<Vec<Fact>, Mistake> {
     }
 }
 
+/// What `bot` would choose at `place`, in the open stage.
+pub(super) fn by_bot(state: &State, place: Place, bot: &Bot) -> Result<answers::Given, Mistake> {
+    let (turn, member) = (state.turn(place.group), state.sitter(place).0);
+    let mut random = stream(state.setup.seed, Purpose::Bot(member.index, turn.1), member.pool, turn.0);
+    answers::bot_values(
+        state,
+        &Vec::from_iter(state.moves(place)),
+        state.frame(place, turn.0),
+        bot,
+        &mut random,
+    )
+}
+
 fn go_on(state: &State, group: usize) -> Result<Vec<Fact>, Mistake> {
     let (party, pool, turn) = (&state.parties[group], state.pool_of(group), state.turn(group));
     if let Some(Place { seat, .. }) = state
@@ -129,19 +142,9 @@ fn go_on(state: &State, group: usize) -> Result<Vec<Fact>, Mistake> {
     {
         return Ok(Vec::new());
     }
-    let by_bot = |place: Place| {
-        let (bot, member) = (
-            state.holder(place).bot.as_ref().expect("it is neither a person nor gone"),
-            state.sitter(place).0,
-        );
-        let mut random = stream(state.setup.seed, Purpose::Bot(member.index, turn.1), member.pool, turn.0);
-        let chosen = answers::bot_values(
-            state,
-            &Vec::from_iter(state.moves(place)),
-            state.frame(place, turn.0),
-            bot,
-            &mut random,
-        )?;
+    let chose = |place: Place| {
+        let bot = state.holder(place).bot.as_ref().expect("it is neither a person nor gone");
+        let chosen = by_bot(state, place, bot)?;
         Ok(Fact::Chose {
             group,
             seat: place.seat,
@@ -151,7 +154,7 @@ fn go_on(state: &State, group: usize) -> Result<Vec<Fact>, Mistake> {
         })
     };
     match state.awaited(group).next() {
-        Some(_) => state.awaited(group).map(by_bot).collect(),
+        Some(_) => state.awaited(group).map(chose).collect(),
         None if marks().all(|mark| mark.sat_out) => Ok(vec![Fact::Voided { group }]),
         None => Ok(vec![stage(state, group, turn.1 as usize + 1)?]),
     }

@@ -7,8 +7,7 @@ use crate::study::Member;
 
 /// Who has their place once they have left: `bot`, or else what the study's `dropouts` say.
 pub(super) fn vacant(state: &State, participant: usize, bot: Option<Bot>) -> Holder {
-    let bot =
-        bot.or(state.variant(participant).dropouts.has_bot.then_some(Bot { name: None, stands_in: true }));
+    let bot = bot.or(state.variant(participant).dropouts.has_bot.then_some(Bot::STAND_IN));
     Holder { participant: Some(participant), is_gone: bot.is_none(), bot }
 }
 

@@ -45,6 +45,8 @@ pub(super) struct Arm {
 pub(crate) struct State {
     pub(crate) setup: Setup,
     pub(crate) is_closed: bool,
+    /// Whether those left without a group, once joining is closed, get bots.
+    pub(super) gives_bots: bool,
     pub(crate) is_over: bool,
     pub(crate) people: Vec<Person>,
     pub(crate) pools: Vec<Pool>,
@@ -76,6 +78,7 @@ impl State {
             arms: vec![Arm::default(); setup.study.variants.len()],
             setup,
             is_closed: false,
+            gives_bots: false,
             is_over: false,
             people: Vec::new(),
             pools: Vec::new(),

@@ -3,7 +3,7 @@
 use axum::extract::State;
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::{Markup, html};
-use saddlepoint_lab::{Control, Monitor, Session, SessionInfo};
+use saddlepoint_lab::{Control, Monitor, Screen, Session, SessionInfo};
 
 use super::{Answer, alert, people, session_page, session_path, with_status};
 use crate::access::SignedIn;
@@ -77,7 +77,10 @@ pub(super) fn prompts(info: &SessionInfo, monitor: &Monitor, least: usize) -> Ma
 async fn page(session: &Session, typed: &Form, problem: Option<&Problem>) -> Answer {
     let (info, monitor) = (session.info(), session.monitor().await?);
     let close_round = html! {
-        p { "Those who have not answered play their default. In a group of everyone, they sit the round out." }
+        p {
+            "Those who have not answered play the study's default, or else what a bot would, usually at random. "
+            "Results leave those choices out. In a group of everyone, they sit the round out."
+        }
         label { "Group" input type="number" name="group" min="1" placeholder="all in which someone waits" value=[typed.get("group")]; }
         (button("close-round", "Close the round"))
     };
@@ -151,15 +154,30 @@ pub(crate) async fn ask_to_close(
     Segments(id): Segments<String>,
 ) -> Answer {
     let session = app.lab.session(&id).await?;
+    let monitor = session.monitor().await?;
+    let waiting = monitor.rows.iter().filter(|row| row.needs_partner).count();
+    let reading = monitor.rows.iter().filter(|row| row.screen == Screen::Page && row.group.is_none()).count();
     let effects = html! {
-        p { "The session has " (people(session.joined().await?)) ". Nobody else will be able to join, and it cannot be opened again." }
-        p { "Everyone plays on. Whoever is left without a group is told so and ends, unless you first give them bots." }
+        p { "The session has " (people(monitor.rows.len())) ". Nobody else will be able to join, and it cannot be opened again." }
+        p #waiting class=[(waiting > 0).then_some("notice")] {
+            "Waiting without a partner: " strong { (people(waiting)) } "."
+            @if reading > 0 { " On another page, such as the instructions: " (people(reading)) "." }
+        }
+        p { "Everyone in a group plays on. Whoever is left without one, now or later, can play with bots:" }
+        form method="post" { button name="bots" value="yes" { "Give them bots and close" } }
+        p { "Otherwise they are told that no partner was left, and cannot play:" }
     };
     Ok(confirm(&session, "Close joining", effects))
 }
 
-pub(crate) async fn close(_: SignedIn, State(app): State<Shared>, Segments(id): Segments<String>) -> Answer {
-    carry_out(&app.lab.session(&id).await?, Ok(Control::Close), &Form::default()).await
+pub(crate) async fn close(
+    _: SignedIn,
+    State(app): State<Shared>,
+    Segments(id): Segments<String>,
+    form: Form,
+) -> Answer {
+    let control = if form.get("bots").is_some() { Control::CloseWithBots } else { Control::Close };
+    carry_out(&app.lab.session(&id).await?, Ok(control), &form).await
 }
 
 pub(crate) async fn ask_to_end(

@@ -91,6 +91,31 @@ fn what_the_experimenter_plays_is_marked_as_theirs() {
 }
 
 #[test]
+fn a_round_without_defaults_closes_as_a_bot_would_play() {
+    let mut room = Room::of(&study("[[step]]\nplay = 'g'\nask.x = { min = 0, max = 9, bot = 7 }"), 2);
+    room.post(0, "1");
+    room.control(Control::CloseRound { group: None });
+    assert_eq!(room.rows(Table::Choices, "choice source"), ["1 human", "7 experimenter"]);
+}
+
+#[test]
+fn closing_with_bots_seats_whoever_is_left_over_then_or_later() {
+    let text =
+        "[[step]]\npage = 'a'\ntext = 'A'\n[[step]]\nplay = 'g'\nplayers = 3\nask.x = { min = 0, max = 9 }";
+    let mut room = Room::of(&study(text), 5);
+    room.post_each([""; 4]);
+    room.control(Control::CloseWithBots);
+    assert!(room.join().is_err());
+    // The fourth waits for the fifth, who is still reading.
+    assert_eq!(room.screen(3), Screen::Wait);
+    let mut room = room.replayed();
+    room.post(4, "");
+    assert_eq!(room.state.parties.len(), 2);
+    room.play_out();
+    assert_eq!(room.endings(), [Some(Ending::Completed); 5]);
+}
+
+#[test]
 fn a_seat_goes_to_a_bot_back_to_its_owner_and_to_a_spare_and_each_is_paid_their_own_rounds() {
     let mut room = pairs("", 3);
     room.control(Control::GiveToBot { participant: 2, bot: None });

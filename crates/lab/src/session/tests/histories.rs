@@ -49,6 +49,7 @@ fn any_control(random: &mut ChaCha8Rng, people: usize) -> Control {
     let [participant, spare] = [(); 2].map(|()| random.random_range(1..=people as u32) as usize);
     match random.random_range(0..40u32) {
         0 => Control::End,
+        1 if participant % 2 == 0 => Control::CloseWithBots,
         1 => Control::Close,
         2 => Control::Pause,
         3..7 => Control::Resume,
