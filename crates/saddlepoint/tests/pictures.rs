@@ -2,8 +2,17 @@
 
 use saddlepoint::{Context, Report, Request};
 
-fn report(example: &str) -> Report {
-    Request::game(example).load(&mut Vec::new()).unwrap().solve(&Context::default()).unwrap().report()
+/// Of a game or an example, followed by any arguments.
+fn report(command: &str) -> Report {
+    let mut words = command.split(' ');
+    let request = Request::game(words.next().unwrap());
+    words
+        .fold(request, Request::argument)
+        .load(&mut Vec::new())
+        .unwrap()
+        .solve(&Context::default())
+        .unwrap()
+        .report()
 }
 
 /// Each label of the first figure, with its place.
@@ -30,10 +39,20 @@ fn a_path_is_straight_and_opposite_arrows_have_their_labels_on_their_own_sides()
 
 #[test]
 fn each_arrow_between_patterns_has_its_draw() {
-    let request = Request::game("coin-string").argument("patterns=[HHH]");
-    let labels = labels(&request.load(&mut Vec::new()).unwrap().solve(&Context::default()).unwrap().report());
+    let labels = labels(&report("coin-string patterns=[HHH]"));
     // Three heads lead on, and one state is called H. Two tails lead back.
     assert_eq!(["H", "T"].map(|symbol| places(&labels, symbol).len()), [4, 2]);
+}
+
+#[test]
+fn labels_keep_apart_where_arrows_cross() {
+    let labels = labels(&report("coin-string patterns=[THTH,HTHH]"));
+    for (index, (_, [x, y])) in labels.iter().enumerate() {
+        assert!(
+            labels[..index].iter().all(|(_, other)| (other[0] - x).hypot(other[1] - y) > 14.0),
+            "{labels:?}"
+        );
+    }
 }
 
 #[test]

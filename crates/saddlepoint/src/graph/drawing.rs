@@ -13,6 +13,8 @@ const MOST_EDGES: usize = 400;
 const RADIUS: f64 = 13.0;
 /// From the line between two vertices to each of two opposite arrows.
 const LANE: f64 = 6.0;
+/// Around the centre of an edge's label.
+const LABEL_ROOM: f64 = 14.0;
 const MAX_RADIUS: f64 = 26.0;
 const MARGIN: f64 = 44.0;
 const MAX_HEIGHT: f64 = 520.0;
@@ -38,6 +40,13 @@ pub(crate) struct Marks {
 fn on_circle(index: usize, count: usize, radius: f64) -> Point {
     let angle = TAU * index as f64 / count as f64;
     (radius * angle.sin(), -radius * angle.cos())
+}
+
+/// From a point to the nearest point of a line between two ends.
+fn distance((x, y): Point, [from, to]: [Point; 2]) -> f64 {
+    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+    let share = (((x - from.0) * dx + (y - from.1) * dy) / (dx * dx + dy * dy).max(1.0)).clamp(0.0, 1.0);
+    (from.0 + share * dx - x).hypot(from.1 + share * dy - y)
 }
 
 impl Family {
@@ -202,7 +211,7 @@ impl Graph {
             .edges
             .iter()
             .filter_map(|(edge, tone, label)| Some((ends(*edge)?, Stroke::Bold, *tone, label.clone())));
-        let mut labels = Vec::new();
+        let mut labels = Vec::<(Point, Text, Tone)>::new();
         for (edge, stroke, tone, label) in plain.chain(bold) {
             let [from, to] = edge.map(|number| places[number]);
             let (dx, dy) = (to.0 - from.0, to.1 - from.1);
@@ -217,17 +226,21 @@ impl Graph {
             } else {
                 diagram.line(from, to, stroke, tone);
             }
-            // Off the middle, where edges often cross, and clear of the line.
-            let share = if stroke == Stroke::Bold {
-                0.45
-            } else if is_two_way {
-                0.5
-            } else {
-                0.6
-            };
+            // Beside the line, and along it where no other edge or label is in the way.
             let clear =
                 10.0 + (Diagram::width_of(&label) / 2.0 - 4.0).max(0.0) * dy.abs() / dx.hypot(dy).max(1.0);
-            labels.push((aside((from.0 + share * dx, from.1 + share * dy), clear), label, tone));
+            let spots = [0.5, 0.62, 0.38, 0.72, 0.28]
+                .map(|share| aside((from.0 + share * dx, from.1 + share * dy), clear));
+            let is_free = |&&spot: &&Point| {
+                let others = edges.iter().filter(|(ends, _)| !edge.iter().all(|end| ends.contains(end)));
+                let lines = others.map(|(ends, _)| ends.map(|end| places[end]));
+                lines
+                    .chain(labels.iter().map(|&(at, ..)| [at; 2]))
+                    .all(|line| distance(spot, line) > LABEL_ROOM)
+            };
+            if label != Text::default() {
+                labels.push((*spots.iter().find(is_free).unwrap_or(&spots[1]), label, tone));
+            }
         }
         for (&vertex, &place) in shown.iter().zip(&places) {
             let tone = marks.tones.get(&vertex).copied().unwrap_or(Tone::Muted);
