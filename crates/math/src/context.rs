@@ -51,12 +51,14 @@ pub enum Stop {
     Cancelled,
     /// The time limit passed during the work.
     #[error("no answer within the time limit of {} s", .limit.as_secs_f64())]
+    #[non_exhaustive]
     OutOfTime {
         /// The limit that passed.
         limit: Duration,
     },
     /// The job was refused, as it cannot end within the time limit.
     #[error("this job needs at least {needed:.2} s, and the time limit is {} s", .limit.as_secs_f64())]
+    #[non_exhaustive]
     TooSlow {
         /// A low estimate, in seconds.
         needed: f64,
@@ -65,6 +67,7 @@ pub enum Stop {
     },
     /// The job was refused, as it does not fit in the memory limit.
     #[error("this job needs about {needed} of memory, and the memory limit is {limit}")]
+    #[non_exhaustive]
     TooLarge {
         /// The estimate.
         needed: Bytes,

@@ -21,7 +21,7 @@ impl Polynomial {
     }
 
     /// Its value.
-    pub fn at(&self, point: &Rational) -> Rational {
+    pub(crate) fn at(&self, point: &Rational) -> Rational {
         self.0.iter().rev().fold(Rational::ZERO, |sum, coefficient| sum * point + coefficient)
     }
 

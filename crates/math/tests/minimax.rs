@@ -101,8 +101,35 @@ fn games_large_enough_for_the_interior_point_method() {
         check(&random(90, 50, 0, 1, seed));
         check(&random(70, 70, 0, 15, seed).map(|entry| i64::from(entry.is_zero()).into()));
         check(&low_rank(70, 4, seed));
+        let half = random(60, 40, -100, 100, seed);
+        check(&Matrix::from_fn(60, 80, |i, j| half[(i, j / 2)].clone()));
         check(&random(3, 900, -100, 100, seed));
         check(&random(900, 5, -3, 3, seed));
+    }
+}
+
+/// A failed shortcut costs only time, so the stages show whether it was taken.
+#[test]
+fn a_sole_optimum_of_short_payoffs_needs_neither_a_prime_nor_an_interior_point() {
+    let upper = random(71, 71, -9, 9, 1);
+    let diagonal = |i: usize, j: usize| Rational::from(if i == j { 1 + i as i64 % 7 } else { 0 });
+    for (name, game) in [
+        ("square", random(101, 101, -100, 100, 0)),
+        ("wide", random(49, 300, 0, 1, 1)),
+        ("tall", random(260, 67, -100_000, 100_000, 2)),
+        ("decimals", random(64, 64, -999, 999, 3).map(|entry| entry / &Rational::from(100))),
+        ("far from 0", random(50, 50, -9, 9, 4).map(|entry| entry + &power_of_ten(15))),
+        ("a value of 0 with long weights", combine(&upper, &upper.transposed(), |a, b| a - b)),
+        ("short weights", Matrix::from_fn(50, 50, diagonal)),
+    ] {
+        let watch = move |progress: saddlepoint_math::Progress<'_>| {
+            assert!(!progress.stage.contains("prime") && !progress.stage.contains("supports"), "{name}");
+        };
+        assert_eq!(
+            minimax::solve(&game, &Context::default().with_progress(watch)),
+            Ok(check(&game)),
+            "{name}"
+        );
     }
 }
 

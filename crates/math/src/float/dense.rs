@@ -8,7 +8,9 @@ use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_s
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::solvers::{PartialPivLu, Solve};
-use faer::linalg::triangular_solve::{solve_lower_triangular_in_place, solve_upper_triangular_in_place};
+use faer::linalg::triangular_solve::{
+    solve_lower_triangular_in_place, solve_unit_lower_triangular_in_place, solve_upper_triangular_in_place,
+};
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::RealField;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
@@ -130,10 +132,25 @@ pub(crate) fn eliminate(rows: &mut [f64], pivot_row: &[f64], column: usize) {
 
 /// A·B, in floats.
 pub fn float_product(a: &Matrix<f64>, b: &Matrix<f64>) -> Matrix<f64> {
-    let mut entries = vec![0.0; a.rows() * b.columns()];
-    let target = MatMut::from_row_major_slice_mut(&mut entries, a.rows(), b.columns());
-    matmul(target, Accum::Replace, view(a), view(b), 1.0, Par::Seq);
-    Matrix::new(a.rows(), b.columns(), entries)
+    multiplied(view(a), b)
+}
+
+fn multiplied(a: MatRef<'_, f64>, b: &Matrix<f64>) -> Matrix<f64> {
+    let mut entries = vec![0.0; a.nrows() * b.columns()];
+    let target = MatMut::from_row_major_slice_mut(&mut entries, a.nrows(), b.columns());
+    matmul(target, Accum::Replace, a, view(b), 1.0, Par::Seq);
+    Matrix::new(a.nrows(), b.columns(), entries)
+}
+
+/// A·B or Aᵀ·B, some rows at a time.
+pub(crate) fn product_bands<'a>(
+    a: &'a Matrix<f64>,
+    transposed: bool,
+    b: &'a Matrix<f64>,
+) -> impl Iterator<Item = Matrix<f64>> {
+    let a = if transposed { view(a).transpose() } else { view(a) };
+    let band = move |first: usize| multiplied(a.subrows(first, (2 * PANEL).min(a.nrows() - first)), b);
+    (0..a.nrows()).step_by(2 * PANEL).map(band)
 }
 
 /// The eigenvalues of a symmetric matrix of finite floats, each with a unit eigenvector.
@@ -158,6 +175,47 @@ impl FloatLu {
         self.0.solve(MatRef::from_column_major_slice(rhs, rhs.len(), 1)).col(0).iter().copied().collect()
     }
 
+    /// The x with Aᵀ·x = `rhs`.
+    pub(crate) fn solve_transposed(&self, rhs: &[f64]) -> Vec<f64> {
+        let rhs = MatRef::from_column_major_slice(rhs, rhs.len(), 1);
+        self.0.solve_transpose(rhs).col(0).iter().copied().collect()
+    }
+
+    /// The inverse of Aᵀ.
+    pub(crate) fn transposed_inverse(&self, context: &Context) -> Result<Matrix<f64>, Stop> {
+        let (lower, upper, size) = (self.0.L(), self.0.U(), self.0.U().nrows());
+        // Row c starts as column c of U⁻¹·L⁻¹.
+        let mut inverse = Matrix::new(size, size, vec![0.0; size * size]);
+        let columns = MatMut::from_column_major_slice_mut(inverse.entries_mut(), size, size);
+        panels(columns).into_iter().par_bridge().try_for_each(|(first, mut panel)| {
+            context.check()?;
+            (0..panel.ncols()).for_each(|c| panel[(first + c, c)] = 1.0);
+            let below = panel.rb_mut().split_at_row_mut(first).1;
+            solve_unit_lower_triangular_in_place(lower.get(first.., first..), below, Par::Seq);
+            solve_upper_triangular_in_place(upper, panel, Par::Seq);
+            Ok(())
+        })?;
+        self.undo_pivoting(|a, b| inverse.swap_rows(a, b));
+        Ok(inverse)
+    }
+
+    /// Calls `swap` with exchanges that take the rows of the factors back to their places in A.
+    fn undo_pivoting(&self, mut swap: impl FnMut(usize, usize)) {
+        let mut order = self.0.P().arrays().0.to_vec();
+        for i in 0..order.len() {
+            while order[i] != i {
+                let target = order[i];
+                order.swap(i, target);
+                swap(i, target);
+            }
+        }
+    }
+
+    /// The logarithm to base 2 of the determinant's size.
+    pub(crate) fn determinant_bits(&self) -> f64 {
+        self.0.U().diagonal().column_vector().iter().map(|pivot| pivot.abs().log2()).sum()
+    }
+
     /// The X with A·X = `rhs`.
     pub fn solve_all(&self, mut rhs: Matrix<f64>) -> Matrix<f64> {
         let (rows, columns) = (rhs.rows(), rhs.columns());
@@ -167,15 +225,8 @@ impl FloatLu {
 
     /// Whether the determinant is above 0.
     pub fn has_positive_determinant(&self) -> bool {
-        let mut order = self.0.P().arrays().0.to_vec();
-        let mut flips = (0..order.len()).filter(|&i| self.0.U()[(i, i)] < 0.0).count();
-        for i in 0..order.len() {
-            while order[i] != i {
-                let target = order[i];
-                order.swap(i, target);
-                flips += 1;
-            }
-        }
+        let mut flips = self.0.U().diagonal().column_vector().iter().filter(|&&pivot| pivot < 0.0).count();
+        self.undo_pivoting(|_, _| flips += 1);
         flips % 2 == 0
     }
 }

@@ -7,7 +7,6 @@ use crate::Rational;
 
 /// A base is at most 2²⁸, so a balanced digit is at most 2²⁷ in size.
 pub(super) const BASE_BITS: usize = 28;
-const PAIR_BYTES: usize = 2 * BASE_BITS / 8;
 /// This many products of two digits add up to less than 2⁶³.
 const RUN: usize = 504;
 
@@ -101,12 +100,7 @@ pub(super) fn split(value: &IBig, base: i32, mut digit: impl FnMut(usize, i32)) 
         quotient
     };
     // Two digits a division: the divisions of the long number are the cost.
-    let pairs: Vec<u64> = if base == 1 << BASE_BITS {
-        let pair = |bytes: &[u8]| bytes.iter().rev().fold(0, |pair, &byte| pair << 8 | u64::from(byte));
-        value.unsigned_abs().to_le_bytes().chunks(PAIR_BYTES).rev().map(pair).collect()
-    } else {
-        value.unsigned_abs().to_digits((base as u64).pow(2))
-    };
+    let pairs: Vec<u64> = value.unsigned_abs().to_digits((base as u64).pow(2));
     for &pair in pairs[1..].iter().rev() {
         let rest = emit(carry + i128::from(pair));
         carry = emit(rest);
@@ -120,13 +114,11 @@ pub(super) fn split(value: &IBig, base: i32, mut digit: impl FnMut(usize, i32)) 
 /// The sum of `terms[t] * base^t`, for terms of any size and sign.
 pub(super) fn join(terms: &[i128], base: i32) -> IBig {
     let square = i128::from(base).pow(2);
-    let is_binary = base == 1 << BASE_BITS;
     let mut carry = 0;
     let mut pairs = Vec::with_capacity(terms.len() / 2 + 1);
     for pair in terms.chunks(2) {
         let sum = carry + pair[0] + pair.get(1).map_or(0, |high| high * i128::from(base));
         carry = match sum {
-            _ if is_binary => sum >> (2 * BASE_BITS),
             _ if sum.abs() < square => -i128::from(sum < 0),
             _ => sum.div_euclid(square),
         };
@@ -137,11 +129,6 @@ pub(super) fn join(terms: &[i128], base: i32) -> IBig {
     }
     pairs.reverse();
     let from_digits = |pairs: &[u64]| {
-        if is_binary {
-            let mut bytes = Vec::with_capacity(PAIR_BYTES * pairs.len());
-            pairs.iter().rev().for_each(|pair| bytes.extend_from_slice(&pair.to_le_bytes()[..PAIR_BYTES]));
-            return UBig::from_le_bytes(&bytes).into();
-        }
         IBig::from(UBig::from_digits(square as u64, pairs).expect("every pair is below the base"))
     };
     match carry {
@@ -160,7 +147,7 @@ mod tests {
 
     #[test]
     fn digits_join_to_the_number_that_they_came_from() {
-        for base in [1 << BASE_BITS, 268_435_399] {
+        for base in [268_435_399, 268_435_331] {
             for power in (0..300).chain([5000, 100_000]) {
                 for offset in [-1, 0, 1] {
                     let size = (IBig::ONE << power) + IBig::from(offset);

@@ -127,7 +127,11 @@ impl Expansion {
 }
 
 /// A short fraction n/d with n ≡ d · `residue`, if there is one.
-fn fraction(residue: IBig, modulus: &UBig, context: &Context) -> Result<Option<(IBig, UBig)>, Stop> {
+pub(super) fn fraction(
+    residue: IBig,
+    modulus: &UBig,
+    context: &Context,
+) -> Result<Option<(IBig, UBig)>, Stop> {
     let (sign, size) = residue.into_parts();
     let (mut previous, mut current) = (modulus.clone(), size);
     // The cofactors of `size` alternate in sign, so only their magnitudes are kept.

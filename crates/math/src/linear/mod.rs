@@ -4,11 +4,13 @@
 //! "Exact solution of linear equations using p-adic expansions", 1982). That takes O(n³) word operations
 //! for short entries, where elimination in big integers takes O(n⁴) or more.
 
+mod binary;
 mod digits;
 mod expansion;
 mod lifting;
 mod modular;
 mod product;
+mod refinement;
 mod sparse;
 
 use std::sync::OnceLock;
@@ -20,6 +22,7 @@ use dashu_int::{IBig, UBig};
 use crate::{Context, Matrix, Rational, Stop};
 use modular::{Dependent, Lu};
 pub(crate) use product::{ShortMatrix, excesses};
+pub(crate) use refinement::inverse_border;
 pub(crate) use sparse::SparseSystem;
 
 /// A vector of rationals over one denominator, which need not be the least.

@@ -1,17 +1,19 @@
 //! The exact product of a matrix and a vector, which is how every answer is checked.
 
+use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::Relaxed;
 
-use super::ScaledVector;
 use super::digits::{self, BASE_BITS};
+use super::{ScaledVector, binary};
+use crate::float::dense;
 use crate::{Context, Matrix, Rational, Stop};
 
-const BASE: i32 = 1 << BASE_BITS;
+/// As many as a balanced digit has beside its sign.
+const PLANE_BITS: usize = BASE_BITS - 1;
 /// Dot products of digits beat big multiplications for this many terms, of at most this many digits.
 const MIN_TERMS: usize = 32;
 const MAX_PLANES: usize = 4;
-const CACHED_ROWS: usize = 32;
 
 /// Σⱼ `entry(i, j)` · `vector[j]` − `targets[i]` for every i, not in lowest terms.
 pub(crate) fn excesses<'a>(
@@ -48,58 +50,94 @@ pub(crate) fn excesses<'a>(
     targets.iter().enumerate().map(excess).collect()
 }
 
-/// A square matrix of one digit an entry.
-pub(crate) struct ShortMatrix(Matrix<i32>);
+/// How many bits a digit may have, for floats to multiply this matrix of integers or its transpose by a vector of
+/// such digits with no rounding: every partial sum is then an integer below 2⁵².
+pub(super) fn exact_digit_bits(matrix: &Matrix<f64>) -> usize {
+    let (mut largest, mut columns) = (1.0_f64, vec![0.0; matrix.columns()]);
+    for row in (0..matrix.rows()).map(|i| matrix.row(i)) {
+        columns.iter_mut().zip(row).for_each(|(sum, entry)| *sum += entry.abs());
+        let mut lanes = [0.0; 8];
+        let (whole, rest) = row.as_chunks::<8>();
+        whole.iter().for_each(|entries| (0..8).for_each(|lane| lanes[lane] += entries[lane].abs()));
+        largest = largest.max(lanes.iter().chain(rest).map(|entry| entry.abs()).sum());
+    }
+    52_usize.saturating_sub((columns.into_iter().fold(largest, f64::max) as u64).bit_len())
+}
+
+/// A matrix of short integers, which multiplies long ones as a product of float matrices.
+pub(crate) struct ShortMatrix {
+    integers: Matrix<f64>,
+    digit_bits: usize,
+}
 
 impl ShortMatrix {
-    /// None if an entry is too long. Those that are not listed are 0.
+    /// A square one, or none if an entry is too long. Those that are not listed are 0.
     pub(crate) fn new<'a>(
         size: usize,
         entries: impl Iterator<Item = ((usize, usize), &'a IBig)>,
     ) -> Option<Self> {
-        let mut matrix = Matrix::new(size, size, vec![0; size * size]);
+        let mut matrix = Matrix::new(size, size, vec![0.0; size * size]);
         for (place, entry) in entries {
-            matrix[place] =
-                i32::try_from(entry).ok().filter(|digit| digit.unsigned_abs() < 1 << (BASE_BITS - 1))?;
+            matrix[place] = i32::try_from(entry).ok().filter(|entry| entry.unsigned_abs() < 1 << 27)?.into();
         }
-        Some(Self(matrix))
+        Some(Self::from_integers(matrix))
     }
 
+    pub(crate) fn from_integers(integers: Matrix<f64>) -> Self {
+        let digit_bits = exact_digit_bits(&integers);
+        assert!(digit_bits > 0, "the entries are short");
+        Self { integers, digit_bits }
+    }
+
+    /// A·`vector`.
     pub(crate) fn times(&self, vector: &[IBig], context: &Context) -> Result<Vec<IBig>, Stop> {
-        let (planes, size) = (planes(vector.iter()), self.0.rows());
-        let mut products = Vec::with_capacity(size);
-        // A few rows at a time stay in the cache while the planes go by.
-        for first in (0..size).step_by(CACHED_ROWS) {
+        self.product(false, vector, context)
+    }
+
+    /// Aᵀ·`vector`.
+    pub(crate) fn transposed_times(&self, vector: &[IBig], context: &Context) -> Result<Vec<IBig>, Stop> {
+        self.product(true, vector, context)
+    }
+
+    fn product(&self, transposed: bool, vector: &[IBig], context: &Context) -> Result<Vec<IBig>, Stop> {
+        let depth = depth(vector.iter(), self.digit_bits);
+        let mut digits = Vec::with_capacity(vector.len() * depth);
+        for number in vector {
+            digits.extend(binary::split(number, self.digit_bits).take(depth).map(|digit| digit as f64));
+        }
+        let (digits, mut products) = (Matrix::new(vector.len(), depth, digits), Vec::new());
+        for band in dense::product_bands(&self.integers, transposed, &digits) {
             context.check()?;
-            let mut terms = vec![vec![0; planes.rows() + 2]; CACHED_ROWS.min(size - first)];
-            for place in 0..planes.rows() {
-                for (i, terms) in terms.iter_mut().enumerate() {
-                    terms[place] = digits::dot(self.0.row(first + i), planes.row(place));
-                }
-            }
-            products.extend(terms.iter().map(|terms| digits::join(terms, BASE)));
+            let terms = |i: usize| band.row(i).iter().map(|&term| i128::from(term as i64));
+            products.extend((0..band.rows()).map(|i| binary::join(terms(i), self.digit_bits)));
         }
         Ok(products)
     }
 }
 
+/// How many digits of so many `bits` the longest of `numbers` has.
+fn depth<'a>(numbers: impl Iterator<Item = &'a IBig>, bits: usize) -> usize {
+    numbers.map(|number| number.unsigned_abs().bit_len().div_ceil(bits)).fold(1, usize::max)
+}
+
 /// Row t holds digit t of every number.
 fn planes<'a>(numbers: impl ExactSizeIterator<Item = &'a IBig> + Clone) -> Matrix<i32> {
-    let depth = numbers.clone().map(digits::length).max().unwrap_or(1);
+    let depth = depth(numbers.clone(), PLANE_BITS);
     let mut planes = Matrix::new(depth, numbers.len(), vec![0; depth * numbers.len()]);
     for (j, number) in numbers.enumerate() {
-        digits::split(number, BASE, |place, digit| planes[(place, j)] = digit);
+        for (place, digit) in binary::split(number, PLANE_BITS).take(depth).enumerate() {
+            planes[(place, j)] = digit as i32;
+        }
     }
     planes
 }
 
 fn convolve(a: &Matrix<i32>, b: &Matrix<i32>) -> IBig {
-    // Spare places take the carries.
-    let mut terms = vec![0; a.rows() + b.rows() + 2];
+    let mut terms = vec![0; a.rows() + b.rows()];
     for s in 0..a.rows() {
         for t in 0..b.rows() {
             terms[s + t] += digits::dot(a.row(s), b.row(t));
         }
     }
-    digits::join(&terms, BASE)
+    binary::join(terms.into_iter(), PLANE_BITS)
 }

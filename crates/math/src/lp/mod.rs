@@ -199,6 +199,32 @@ impl Program {
     }
 }
 
+/// Pivots in floats to the optimum of a tableau whose last row is the objective, and whose last column the constants.
+/// Says which of its basic and which of its nonbasic variables have changed sides there.
+///
+/// `guesses` are positive, for the values of the basic variables and for the costs of the others. The path starts at
+/// them, so the better they are, the shorter it is.
+pub(crate) fn exchanges(
+    cells: &Matrix<f64>,
+    [values, costs]: &[Vec<f64>; 2],
+    context: &Context,
+) -> Result<Option<[Vec<bool>; 2]>, Stop> {
+    let (m, n) = (values.len(), costs.len());
+    let cell = |i: usize, j: usize| match (i > m, j > n) {
+        (false, false) => cells[(i, j)],
+        (false, true) if i < m => values[i] - cells[(i, n)],
+        (true, false) if j < n => costs[j] - cells[(m, j)],
+        _ => 0.0,
+    };
+    let mut tableau = Tableau::from_cells(Matrix::from_fn(m + 2, n + 2, cell), Doubles);
+    let is_optimal = simplex::descend(&mut tableau, context)? == Ending::Optimal;
+    let marks = |length: usize, marked: &[usize]| {
+        (0..length).map(|index| marked.binary_search(&index).is_ok()).collect()
+    };
+    let Basis { rows, columns } = tableau.basis();
+    Ok(is_optimal.then(|| [marks(m, &rows), marks(n, &columns)]))
+}
+
 /// Why a program has no optimum.
 pub(crate) enum NoOptimum {
     Farkas(ScaledVector),

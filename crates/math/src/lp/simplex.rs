@@ -61,6 +61,11 @@ fn run_perturbed<A: Arithmetic>(
     for place in (0..m).map(|i| (i, n + 1)).chain((0..n).map(|j| (m + 1, j))) {
         tableau.cells[place] = tableau.arithmetic.perturbation(weight());
     }
+    descend(tableau, context)
+}
+
+/// Lowers μ to 0, from where the tableau's own perturbation makes its basis optimal.
+pub(super) fn descend<A: Arithmetic>(tableau: &mut Tableau<A>, context: &Context) -> Result<Ending, Stop> {
     let mut lowest: Option<Ratio<A::Number>> = None;
     let mut stalls = 0;
     loop {

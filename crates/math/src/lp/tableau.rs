@@ -41,8 +41,13 @@ impl<A: Arithmetic> Tableau<A> {
         let costs: Vec<Rational> = program.objective.iter().map(|coefficient| -coefficient).collect();
         arithmetic.append(&costs.iter().chain([&zero, &zero]).collect::<Vec<_>>(), &unit(&costs), &mut cells);
         cells.resize(size, A::Number::default());
-        let cells = Matrix::new(m + 2, n + 2, cells);
-        Ok(Self { arithmetic, cells, basic: (n..n + m).collect(), nonbasic: (0..n).collect(), pivots: 0 })
+        Ok(Self::from_cells(Matrix::new(m + 2, n + 2, cells), arithmetic))
+    }
+
+    /// The variables that are basic in `cells` are numbered as slacks.
+    pub(super) fn from_cells(cells: Matrix<A::Number>, arithmetic: A) -> Self {
+        let (m, n) = (cells.rows() - 2, cells.columns() - 2);
+        Self { arithmetic, cells, basic: (n..n + m).collect(), nonbasic: (0..n).collect(), pivots: 0 }
     }
 
     pub(super) fn shape(&self) -> (usize, usize) {

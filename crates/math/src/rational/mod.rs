@@ -3,11 +3,13 @@
 mod decimal;
 mod literal;
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
 use std::iter::Sum;
 use std::num::NonZeroU64;
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::ops::{Add, Div, Mul, Neg, Range, Sub};
+use std::rc::Rc;
 
 use dashu_base::{BitTest, DivEuclid, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -241,7 +243,10 @@ impl Rational {
     }
 
     fn cross_cmp(&self, other: &Self) -> Ordering {
-        (self.numerator() * other.denominator()).cmp(&(other.numerator() * self.denominator()))
+        match self.words(other) {
+            Some([a, b, c, d]) => (a * d).cmp(&(c * b)),
+            None => (self.numerator() * other.denominator()).cmp(&(other.numerator() * self.denominator())),
+        }
     }
 
     /// `[a, b, c, d]` for a/b and c/d, if both are small.
@@ -325,10 +330,9 @@ impl<'a> Sum<&'a Rational> for Rational {
 impl Ord for Rational {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        match self.words(other) {
-            Some([a, b, c, d]) if b == d => a.cmp(&c),
-            Some([a, b, c, d]) => (a * d).cmp(&(c * b)),
-            None => self.cross_cmp(other),
+        match (&self.0, &other.0) {
+            (Repr::Small(a, b), Repr::Small(c, d)) if b == d => a.cmp(c),
+            _ => self.cross_cmp(other),
         }
     }
 }
@@ -352,9 +356,27 @@ impl fmt::Display for Rational {
             Repr::Small(numerator, denominator) if denominator.get() == 1 => write!(f, "{numerator}"),
             Repr::Small(numerator, denominator) => write!(f, "{numerator}/{denominator}"),
             Repr::Big(big) if big.1.is_one() => write!(f, "{}", big.0),
-            Repr::Big(big) => write!(f, "{}/{}", big.0, big.1),
+            Repr::Big(big) => write!(f, "{}/{}", big.0, denominator_digits(&big.1)),
         }
     }
+}
+
+/// The weights of a mix share a few long denominators, which would take half the time to write them.
+fn denominator_digits(denominator: &UBig) -> Rc<str> {
+    const KEPT: usize = 16;
+    const KEPT_BITS: Range<usize> = 1 << 10..1 << 20;
+    thread_local!(static RECENT: RefCell<Vec<(UBig, Rc<str>)>> = const { RefCell::new(Vec::new()) });
+    if !KEPT_BITS.contains(&denominator.bit_len()) {
+        return denominator.to_string().into();
+    }
+    RECENT.with_borrow_mut(|recent| {
+        let entry = match recent.iter().position(|(known, _)| known == denominator) {
+            Some(place) => recent.remove(place),
+            None => (denominator.clone(), denominator.to_string().into()),
+        };
+        recent.truncate(KEPT - 1);
+        Rc::clone(&recent.insert_mut(0, entry).1)
+    })
 }
 
 impl fmt::Debug for Rational {

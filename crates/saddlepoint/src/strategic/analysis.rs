@@ -82,7 +82,7 @@ impl Runner {
 
 fn reason(stop: &Stop) -> String {
     match stop {
-        Stop::OutOfTime { limit } => {
+        Stop::OutOfTime { limit, .. } => {
             format!("the time limit of {} s passed; raise it with --time-limit", limit.as_secs_f64())
         }
         _ => Error::from(stop.clone()).to_string(),

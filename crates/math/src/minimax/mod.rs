@@ -1,67 +1,35 @@
 //! The exact value of max over x of min over y of xᵀAy, where x and y are probability vectors.
 //!
-//! With α the greatest row minimum and β the least column maximum, the matrix B = A − α + (β − α) has its value
-//! between β − α and twice that, whatever the offset and scale of A. The linear program is then to maximise Σy
-//! subject to B·y ≤ β − α, and its dual gives x. Each stage below runs only if the one before proved nothing:
+//! Each stage below runs only if the one before proved nothing:
 //!
-//! 1. An interior-point method finds the supports, and their square system is solved and checked exactly.
-//! 2. A simplex method in floats crosses over from those supports to a basis.
-//! 3. The part of the matrix around that basis is solved exactly, and grows until nothing outside it does better.
+//! 1. If there seems to be just one optimal pair, gradient steps and a few pivots find its supports. With short
+//!    payoffs, their square system is solved and checked exactly in floats.
+//! 2. Otherwise an interior-point method finds the supports. Their system is solved modulo a prime, and checked.
+//! 3. A simplex method in floats crosses over from those supports to a basis.
+//! 4. The part of the matrix around that basis is solved exactly, and grows until nothing outside it does better.
+//!
+//! Stages 2 to 4 work on a linear program. With α the greatest row minimum and β the least column maximum, the matrix
+//! B = A − α + (β − α) has its value between β − α and twice that, whatever the offset and scale of A. The program is
+//! to maximise Σy subject to B·y ≤ β − α, and its dual gives x.
+
+mod bounds;
+mod crossover;
+mod floats;
+mod proof;
 
 use dashu_ratio::Relaxed;
 
-use crate::float::interior;
+use crate::float::{gradient, interior};
 use crate::lp::{Basis, Program, Search, Vertex};
 use crate::{Context, Matrix, Rational, Stop};
+pub use bounds::PureBounds;
+use crossover::sole_optimum;
+use floats::FloatGame;
 
-/// With a side shorter than this, the simplex method alone is faster than an interior-point method.
-const INTERIOR_SIDE: usize = 48;
+/// With a side shorter than this, the simplex method alone is the fastest way to the supports.
+const LARGE_SIDE: usize = 48;
 /// How many rows and columns are first added to a part that proves too small.
 const FIRST_BATCH: usize = 12;
-
-/// What pure strategies guarantee.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PureBounds {
-    /// The least entry of each row.
-    pub row_minima: Vec<Rational>,
-    /// The greatest entry of each column.
-    pub column_maxima: Vec<Rational>,
-    /// α, the greatest row minimum.
-    pub lower: Rational,
-    /// β, the least column maximum.
-    pub upper: Rational,
-    /// Every row whose minimum is α.
-    pub maximin: Vec<usize>,
-    /// Every column whose maximum is β.
-    pub minimax: Vec<usize>,
-}
-
-impl PureBounds {
-    /// The bounds of `matrix`.
-    ///
-    /// # Panics
-    /// If the matrix is empty.
-    pub fn new(matrix: &Matrix<Rational>) -> Self {
-        const EMPTY: &str = "the matrix must have an entry";
-        let least = |entries: &[Rational]| entries.iter().min().expect(EMPTY).clone();
-        let row_minima: Vec<Rational> = (0..matrix.rows()).map(|i| least(matrix.row(i))).collect();
-        let lower = row_minima.iter().max().expect(EMPTY).clone();
-        let mut column_maxima = matrix.row(0).to_vec();
-        for i in 1..matrix.rows() {
-            for (maximum, entry) in column_maxima.iter_mut().zip(matrix.row(i)) {
-                if entry > maximum {
-                    maximum.clone_from(entry);
-                }
-            }
-        }
-        let upper = least(&column_maxima);
-        let places =
-            |list: &[Rational], best: &Rational| (0..list.len()).filter(|&i| list[i] == *best).collect();
-        let (maximin, minimax) = (places(&row_minima, &lower), places(&column_maxima, &upper));
-        Self { row_minima, column_maxima, lower, upper, maximin, minimax }
-    }
-}
 
 /// The value, with a pair that proves it: xᵀA ≥ v in every column, and A·y ≤ v in every row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,15 +65,27 @@ pub fn solve(matrix: &Matrix<Rational>, context: &Context) -> Result<Minimax, St
         let (row_mix, column_mix) = (pure(m, bounds.maximin[0]), pure(n, bounds.minimax[0]));
         return Ok(Minimax { value: bounds.lower, row_mix, column_mix });
     }
+    let mut basis = Basis::default();
+    if m.min(n) >= LARGE_SIDE {
+        // The matrix, and up to three tables of floats.
+        context.require_memory((size_of::<Rational>() + 3 * size_of::<f64>()) * m * n)?;
+        context.require_time(gradient::least_seconds(m, n))?;
+        let game = FloatGame::new(matrix, &bounds);
+        basis = match sole_optimum(&game, context)? {
+            Some(square) => match game.proved(&square, context)? {
+                Some(answer) => return Ok(answer),
+                None => square.supports,
+            },
+            None => interior_supports(game, context)?,
+        };
+    }
+
     let gap = &bounds.upper - &bounds.lower;
     let offset = &bounds.lower - &gap;
-    // The matrix, its shifted copy, the square systems, and up to three tables of floats.
+    // The matrix, its shifted copy, the square systems, and a tableau.
     let stored: usize = matrix.entries().iter().map(Rational::footprint).sum();
     let shifted = stored.max(m * n * offset.footprint());
-    context.require_memory(stored + shifted * 3 / 2 + 3 * size_of::<f64>() * m * n)?;
-
-    let basis =
-        if m.min(n) >= INTERIOR_SIDE { supports(matrix, &bounds, context)? } else { Basis::default() };
+    context.require_memory(stored + shifted * 3 / 2 + size_of::<f64>() * m * n)?;
     let program =
         Program::new(vec![Rational::ONE; n], matrix.map(|entry| entry - &offset), vec![gap.clone(); m]);
     let Vertex { primal, dual } = optimum(&program, basis, bounds.maximin[0], context)?;
@@ -113,24 +93,18 @@ pub fn solve(matrix: &Matrix<Rational>, context: &Context) -> Result<Minimax, St
     Ok(Minimax { value, row_mix: dual.into_shares(), column_mix: primal.into_shares() })
 }
 
-fn supports(matrix: &Matrix<Rational>, bounds: &PureBounds, context: &Context) -> Result<Basis, Stop> {
-    let (m, n) = (matrix.rows(), matrix.columns());
+fn interior_supports(game: FloatGame, context: &Context) -> Result<Basis, Stop> {
+    let FloatGame { mut entries, radius, .. } = game;
+    let (m, n) = (entries.rows(), entries.columns());
     context.require_time(interior::least_seconds(m.min(n), m.max(n)))?;
-    let least = bounds.row_minima.iter().min().unwrap_or(&bounds.lower);
-    let greatest = bounds.column_maxima.iter().max().unwrap_or(&bounds.upper);
-    let radius = (greatest - least) / Rational::from(2);
-    // Subtracting in floats is faster, and as good unless the entries share an offset far above their spread.
-    let (low, scale) = (least.to_f64(), 1.0 / radius.to_f64());
-    let is_plain = (1e-200..1e200).contains(&scale) && (low * scale).abs() < 8.0;
-    let centred = |i: usize, j: usize| match is_plain {
-        true => (matrix[(i, j)].to_f64() - low) * scale - 1.0,
-        false => (&matrix[(i, j)] - least).in_units_of(&radius) - 1.0,
-    };
+    let scale = if m <= n { 1.0 / radius } else { -1.0 / radius };
+    entries.entries_mut().iter_mut().for_each(|entry| *entry *= scale);
     Ok(if m <= n {
-        let found = interior::supports(Matrix::from_fn(m, n, centred), context)?;
+        let found = interior::supports(entries, context)?;
         Basis { rows: found.rows, columns: found.columns }
     } else {
-        let found = interior::supports(Matrix::from_fn(n, m, |j, i| -centred(i, j)), context)?;
+        entries = entries.transposed();
+        let found = interior::supports(entries, context)?;
         Basis { rows: found.columns, columns: found.rows }
     })
 }
