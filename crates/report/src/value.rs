@@ -57,9 +57,19 @@ impl Value {
 
     /// Indented JSON, with each list of plain values on one line.
     pub fn to_json(&self) -> String {
-        let mut json = String::new();
+        let mut json = String::with_capacity(self.json_length());
         self.write_json(&mut json, 0);
         json + "\n"
+    }
+
+    /// A guess, which spares moving megabytes of long numbers.
+    fn json_length(&self) -> usize {
+        match self {
+            Self::Rational(number) => number.bits() / 3 + 8,
+            Self::List(items) => items.iter().map(Self::json_length).sum(),
+            Self::Map(entries) => entries.iter().map(|(key, value)| key.len() + value.json_length()).sum(),
+            _ => 8,
+        }
     }
 
     fn write_json(&self, json: &mut String, depth: usize) {

@@ -214,12 +214,15 @@ pub(super) fn looks_like_a_study(path: &Path) -> bool {
     {
         return false;
     }
+    let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    if !is_toml && !bytes.contains(&b'[') {
+        return false;
+    }
     // Dropping the zeros lets UTF-16 be read too.
     bytes.retain(|&byte| byte != 0 && byte.is_ascii() && !b" \t".contains(&byte));
     let text = String::from_utf8_lossy(&bytes);
     let has = |starts: &[&str]| {
         text.split(['\n', '\r']).any(|line| starts.iter().any(|start| line.starts_with(start)))
     };
-    let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
     has(&["[[step", "[step]"]) || (is_toml && !has(&["game=", "file=", "payoffs="]))
 }

@@ -112,11 +112,21 @@ impl<'a> de::Deserializer<'a> for Item<'a> {
         }
     }
 
+    /// A packed list is offered whole, as its numbers with a space after each.
+    fn deserialize_bytes<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self {
+            Self::Node(Node { kind: Kind::Numbers(numbers), .. }) => {
+                visitor.visit_bytes(numbers.spaced().as_bytes())
+            }
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
     integers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_i32 deserialize_i64);
 
     serde::forward_to_deserialize_any! {
         <W: Visitor<'a>>
-        i8 i16 f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
+        i8 i16 f32 f64 char str string byte_buf unit unit_struct seq tuple tuple_struct map identifier
         ignored_any
     }
 }
@@ -200,7 +210,8 @@ impl de::Error for Error {
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
         let options = reading_options();
-        let all = known.iter().copied().chain(options.iter().map(|option| &*option.name)).chain(["game"]);
+        let all =
+            known.iter().copied().chain(options.iter().map(|option| &*option.name)).chain(["game", "title"]);
         // Deeper down the loader's keys are unknown too, and are only worth a hint if they are very like this one.
         let all = all.filter(|name| {
             known.contains(name) || *name != key && name.starts_with(|first| key.starts_with(first))

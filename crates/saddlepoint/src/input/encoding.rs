@@ -103,7 +103,8 @@ fn strictly(bytes: Vec<u8>, encoding: &'static Encoding) -> Result<String, Error
 fn with_plain_line_ends(mut text: String) -> String {
     // Python's csv module writes the first of these on Windows.
     for end in ["\r\r\n", "\r\n", "\r", "\u{2028}", "\u{85}"] {
-        if text.contains(end) {
+        // Looking for one character is many times quicker.
+        if end.chars().all(|character| text.contains(character)) {
             text = text.replace(end, "\n");
         }
     }

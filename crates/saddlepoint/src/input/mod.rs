@@ -10,6 +10,7 @@ pub(crate) mod gambit;
 mod inline;
 pub(crate) mod limits;
 mod options;
+mod packed;
 mod request;
 mod source;
 mod spelling;
@@ -26,9 +27,10 @@ pub(crate) use encoding::decode;
 pub(crate) use inline::parse_json;
 pub use options::reading_options;
 pub(crate) use options::{DecimalMark, ReadingOptions};
+pub(crate) use packed::{Numbers, each_spaced};
 pub use request::{Description, Request};
 pub(crate) use source::{Origin, Source};
-pub(crate) use tree::{Fields, Kind, Node, Numbers};
+pub(crate) use tree::{Fields, Kind, Node};
 pub(crate) use values::{
     Distribution, Label, Natural, NestedNumbers, Number, NumberTable, OneOrEach, Unread,
 };

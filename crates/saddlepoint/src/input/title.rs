@@ -6,8 +6,7 @@ use serde_json::json;
 use super::{Kind, Node};
 use crate::Error;
 use crate::game::Game;
-use crate::registry::{parameters, schema_of};
-use crate::wording::{closest, quoted, suggestion};
+use crate::registry::schema_of;
 
 const TITLE: &str = "title";
 
@@ -26,20 +25,7 @@ pub(crate) fn read<G: Game>(description: &Node) -> Result<(G::Params, Option<Str
     let (Kind::Map(given), false) = (&description.kind, G::KEEPS_TITLE) else {
         return Ok((G::read(description)?, None));
     };
-    let Some(title) = given.get(TITLE) else {
-        // The game's own refusal of an unknown key cannot suggest this one.
-        let is_slip = |error: &Error| {
-            let names = parameters(&schema::<G>());
-            given.keys().any(|key| {
-                error.message().ends_with(&format!("unknown key {}", quoted(key)))
-                    && closest(key, names.iter().map(|known| &*known.name)) == Some(TITLE)
-            })
-        };
-        return match G::read(description) {
-            Err(error) if is_slip(&error) => Err(error.with_remedy(suggestion(TITLE, &[TITLE]))),
-            params => Ok((params?, None)),
-        };
-    };
+    let Some(title) = given.get(TITLE) else { return Ok((G::read(description)?, None)) };
     let (title, mut own) = (title.read().map_err(|error| error.of(TITLE))?, given.clone());
     own.take(|key| key == TITLE);
     Ok((G::read(&Kind::Map(own).into())?, title))

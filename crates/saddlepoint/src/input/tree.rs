@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use saddlepoint_math::Literal;
 
-use super::{Origin, Source, limits};
+use super::{Numbers, Origin, Source, limits};
 use crate::error::Step;
 use crate::{Error, Place};
 
@@ -23,30 +23,6 @@ pub(crate) enum Kind {
     List(Vec<Node>),
     Numbers(Numbers),
     Map(Fields),
-}
-
-/// A packed list of valid numbers, which takes little more room than their text.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Numbers {
-    /// Each number is followed by a space.
-    text: String,
-    count: usize,
-}
-
-impl Numbers {
-    pub(crate) fn push(&mut self, literal: &str) {
-        self.text.push_str(literal);
-        self.text.push(' ');
-        self.count += 1;
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.count
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
-        self.text.split_ascii_whitespace()
-    }
 }
 
 /// The entries of a map, each with the origin of its key.
@@ -148,7 +124,7 @@ impl Node {
         let digits = |text: &str| Literal::new(text).map_or(0, |literal| literal.digits());
         match &self.kind {
             Kind::Number(text) | Kind::Text(text) => digits(text),
-            Kind::Numbers(numbers) if numbers.text.contains('e') || numbers.text.contains('E') => {
+            Kind::Numbers(numbers) if numbers.spaced().contains('e') || numbers.spaced().contains('E') => {
                 numbers.iter().map(digits).sum()
             }
             Kind::List(items) => items.iter().map(Self::exponent_digits).sum(),

@@ -9,6 +9,8 @@ use saddlepoint_report::Notation;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::limits;
+use super::packed::{each_spaced, short_integer};
 use crate::Error;
 use crate::error::Step;
 use crate::table::plain_characters;
@@ -222,6 +224,17 @@ impl Entries {
         }
         Ok(())
     }
+
+    /// Adds the numbers of a packed list.
+    fn extend(&mut self, spaced: &[u8]) -> Result<(), String> {
+        let mut result = Ok(());
+        each_spaced(spaced, |start, end| match short_integer(&spaced[start..], end - start) {
+            Some(integer) => self.numbers.push(integer),
+            None if result.is_ok() => result = self.push(&String::from_utf8_lossy(&spaced[start..end])),
+            None => {}
+        });
+        result
+    }
 }
 
 /// The way that the user wrote the numbers, so that a report can show them alike.
@@ -284,7 +297,7 @@ impl<'a> DeserializeSeed<'a> for Level<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
+        if self.is_row { deserializer.deserialize_bytes(self) } else { deserializer.deserialize_any(self) }
     }
 }
 
@@ -298,12 +311,22 @@ impl<'a> Visitor<'a> for Level<'_> {
     fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
         let table = self.table;
         if !self.is_row {
+            items.next_element_seed(Level { table, is_row: true })?;
+            let expected = table.entries.numbers.len().saturating_mul(items.size_hint().unwrap_or(0));
+            table.entries.numbers.reserve_exact(expected.min(limits::NUMBERS));
             while items.next_element_seed(Level { table, is_row: true })?.is_some() {}
             return Ok(());
         }
         let start = table.entries.numbers.len();
         while items.next_element_seed(Spelling(A_NUMBER, |text: &str| table.entries.push(text)))?.is_some() {}
         table.lengths.push(table.entries.numbers.len() - start);
+        Ok(())
+    }
+
+    fn visit_bytes<E: de::Error>(self, packed_row: &[u8]) -> Result<(), E> {
+        let start = self.table.entries.numbers.len();
+        self.table.entries.extend(packed_row).map_err(E::custom)?;
+        self.table.lengths.push(self.table.entries.numbers.len() - start);
         Ok(())
     }
 }

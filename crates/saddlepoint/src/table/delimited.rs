@@ -197,12 +197,17 @@ pub(super) fn read(source: &Arc<Source>, separator: Separator) -> Result<Grid, E
         let mut end = at + line.len();
         if is_decoration(line) {
             grid.rules += 1;
+        } else if let Ok(mark @ (b',' | b';' | b'\t' | b' ')) = u8::try_from(separator.character())
+            && separator != Separator::Gaps
+            && grid.push_integers(row, line, at, mark)?
+        {
+            // The row is in.
         } else if let Separator::Character(separator @ (',' | ';' | '\t')) = separator
             && line
                 .bytes()
                 .all(|byte| byte.is_ascii_digit() || matches!(byte, b'-' | b'.') || byte == separator as u8)
         {
-            // Nearly every line of a large file is like this, with no quote or space to look for.
+            // A line of decimals has no quote or space to look for.
             let mut offset = at;
             for (column, field) in (0..).zip(line.as_bytes().split(|&byte| byte == separator as u8)) {
                 let text = &text[offset..offset + field.len()];

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use super::range::CellRange;
 use super::spelling::{self, Look};
 use crate::Error;
-use crate::input::{Origin, Source, limits};
+use crate::input::{Numbers, Origin, Source, each_spaced, limits};
 use crate::wording::quoted;
 
 pub(super) const PAYOFF: &str = "payoff";
+/// Longer integers are checked one by one against the limit on digits.
+const SHORT_INTEGER: usize = 1000;
 
 pub(crate) struct Grid {
     pub(super) source: Arc<Source>,
@@ -32,6 +34,8 @@ pub(super) struct Row {
     pub(super) is_comment: bool,
     /// The rules drawn above it, which take a line each but part nothing.
     rules_above: u32,
+    /// Whether its cells are all integers, with one space after each in `texts`. Searches for others pass it by.
+    is_plain: bool,
     cells: Range<u32>,
 }
 
@@ -46,6 +50,22 @@ pub(super) struct Cell {
 /// Spaces of any width, and the padding of fixed-width exports.
 pub(super) fn is_padding(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\0' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+}
+
+/// How many integers `line` has, if it has nothing else but one `separator` between each two.
+fn count_integers(line: &[u8], separator: u8) -> Option<usize> {
+    let (first, last) = (*line.first()?, *line.last()?);
+    // With no early end, this runs in vectors.
+    let mut fits = last.is_ascii_digit() && (first.is_ascii_digit() || first == b'-');
+    for (&before, &byte) in line.iter().zip(&line[1..]) {
+        let (is_separator, is_sign) = (byte == separator, byte == b'-');
+        fits &= byte.is_ascii_digit()
+            | (is_separator & before.is_ascii_digit())
+            | (is_sign & (before == separator));
+    }
+    let separators =
+        |part: &[u8]| usize::from(part.iter().map(|&byte| u8::from(byte == separator)).sum::<u8>());
+    fits.then(|| line.chunks(128).map(separators).sum::<usize>() + 1)
 }
 
 impl Grid {
@@ -79,16 +99,7 @@ impl Grid {
         offset: usize,
         look: Look,
     ) -> Result<(), Error> {
-        if self.cells.len() >= limits::NUMBERS + limits::NUMBERS / 100 {
-            return Err(limits::exceeded(limits::NUMBERS, "cells"));
-        } else if self.rows.len() > limits::VALUES {
-            return Err(limits::exceeded(limits::VALUES, "rows"));
-        } else if self.texts.len() + text.len() > limits::FILE_BYTES {
-            return Err(limits::exceeded(
-                saddlepoint_math::Bytes(limits::FILE_BYTES as u64),
-                "of text in its cells",
-            ));
-        }
+        self.check_room(1, text.len())?;
         let (index, start) = (self.cells.len() as u32, self.texts.len() as u32);
         let last = self.rows.last().zip(self.cells.last()).map(|(row, cell)| (row.number, cell.column));
         if last >= Some((row, column)) || row.max(column) >= u32::MAX / 2 {
@@ -102,6 +113,7 @@ impl Grid {
             _ => self.rows.push(Row {
                 number: row,
                 is_comment: false,
+                is_plain: false,
                 rules_above: self.rules,
                 cells: index..index + 1,
             }),
@@ -109,6 +121,60 @@ impl Grid {
         self.texts.push_str(text);
         self.cells.push(Cell { column, look, text: start..self.texts.len() as u32, offset: offset as u32 });
         Ok(())
+    }
+
+    /// Adds a whole row, if `line` is short integers with one ASCII `separator` between each two.
+    /// Nearly every line of a large file is like that.
+    pub(super) fn push_integers(
+        &mut self,
+        row: u32,
+        line: &str,
+        offset: usize,
+        separator: u8,
+    ) -> Result<bool, Error> {
+        let Some(count) = count_integers(line.as_bytes(), separator) else { return Ok(false) };
+        self.check_room(count, line.len() + 1)?;
+        if self.cells.capacity() < self.cells.len() + count {
+            // If the other lines are like this one, the lists never have to move.
+            let rest = self.source.text.len() - offset;
+            self.cells.reserve((count + count / 16).saturating_mul(rest / line.len()).min(limits::NUMBERS));
+            self.texts.reserve(rest + 1);
+        }
+        let mut spaced = [line.as_bytes(), b" "].concat();
+        spaced.iter_mut().for_each(|byte| *byte = if *byte == separator { b' ' } else { *byte });
+        let (first, base, mut longest) = (self.cells.len(), self.texts.len(), 0);
+        each_spaced(&spaced, |start, end| {
+            let (column, text) =
+                ((self.cells.len() - first) as u32, (base + start) as u32..(base + end) as u32);
+            self.cells.push(Cell { column, look: Look::Plain, text, offset: (offset + start) as u32 });
+            longest = longest.max(end - start);
+        });
+        if longest > SHORT_INTEGER {
+            self.cells.truncate(first);
+            return Ok(false);
+        }
+        self.texts.push_str(str::from_utf8(&spaced).expect("digits, signs and spaces are ASCII"));
+        let cells = first as u32..self.cells.len() as u32;
+        self.rows.push(Row {
+            number: row,
+            is_comment: false,
+            is_plain: true,
+            rules_above: self.rules,
+            cells,
+        });
+        Ok(true)
+    }
+
+    fn check_room(&self, cells: usize, bytes: usize) -> Result<(), Error> {
+        if self.cells.len() + cells > limits::NUMBERS + limits::NUMBERS / 100 {
+            Err(limits::exceeded(limits::NUMBERS, "cells"))
+        } else if self.rows.len() > limits::VALUES {
+            Err(limits::exceeded(limits::VALUES, "rows"))
+        } else if self.texts.len() + bytes > limits::FILE_BYTES + 1 {
+            Err(limits::exceeded(saddlepoint_math::Bytes(limits::FILE_BYTES as u64), "of text in its cells"))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn keep(&mut self, range: &CellRange) {
@@ -141,6 +207,18 @@ impl Grid {
         let cells = self.cells(row);
         let cells = &cells[cells.partition_point(|cell| cell.column < columns.start)..];
         &cells[..cells.partition_point(|cell| cell.column < columns.end)]
+    }
+
+    /// The same, but none where all are known to be [`Look::Plain`].
+    pub(super) fn unusual_cells_in(&self, row: &Row, columns: &Range<u32>) -> &[Cell] {
+        if row.is_plain { &[] } else { self.cells_in(row, columns) }
+    }
+
+    /// The cells of `row` in these columns, packed, if it has some and they are known to be integers.
+    pub(super) fn integers_in(&self, row: &Row, columns: &Range<u32>) -> Option<Numbers> {
+        let cells = self.cells_in(row, columns);
+        let span = cells.first()?.text.start as usize..=cells.last()?.text.end as usize;
+        row.is_plain.then(|| Numbers::from_spaced(&self.texts[span], cells.len()))
     }
 
     pub(super) fn cell(&self, row: &Row, column: u32) -> Option<&Cell> {

@@ -218,17 +218,16 @@ fn check_rectangle(grid: &Grid, layout: &Layout<'_>, outer: u32) -> Result<(), E
     };
     for row in rows {
         let (cells, extra) = (grid.cells_in(row, columns), grid.cells_in(row, &beyond));
-        if let Some(cell) = cells.iter().chain(extra).find(|cell| !cell.look.is_numeric()) {
+        if let Some(cell) =
+            grid.unusual_cells_in(row, columns).iter().chain(extra).find(|cell| !cell.look.is_numeric())
+        {
             return Err(super::numbers::not_a_number(grid, layout, row, cell));
         }
         if let Some(column) = layout.label_column.filter(|&column| grid.cell(row, column).is_none()) {
             return Err(grid.error(row, column, "this row has no label, and others have", "give it one"));
         }
-        let hole = columns
-            .clone()
-            .zip(cells)
-            .find(|(column, cell)| cell.column != *column)
-            .map(|(column, _)| column);
+        let mut places = columns.clone().zip(if cells.len() < columns.len() { cells } else { &[] });
+        let hole = places.find(|(column, cell)| cell.column != *column).map(|(column, _)| column);
         let next = columns.start + cells.len() as u32;
         if let Some(column) = hole.or((next < columns.end && grid.is_workbook()).then_some(next)) {
             return Err(grid.error(

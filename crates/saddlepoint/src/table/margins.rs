@@ -32,10 +32,12 @@ fn end_of_numbers(grid: &Grid, row: &Row) -> u32 {
 pub(super) fn split(grid: &Grid, is_exact_range: bool) -> Result<Parts<'_>, Error> {
     let rows: Vec<&Row> = grid.rows.iter().collect();
     let numeric: Vec<usize> = (0..rows.len()).filter(|&i| has_numbers(grid, rows[i])).collect();
+    let words = |i: usize| {
+        grid.unusual_cells_in(rows[i], &(0..u32::MAX)).iter().filter(|cell| cell.look.is_words()).count()
+    };
     let mut votes = HashMap::new();
     for &i in &numeric {
-        *votes.entry(end_of_numbers(grid, rows[i])).or_insert(0) +=
-            grid.cells(rows[i]).iter().filter(|cell| !cell.look.is_words()).count();
+        *votes.entry(end_of_numbers(grid, rows[i])).or_insert(0) += grid.cells(rows[i]).len() - words(i);
     }
     let Some((end, _)) = votes.into_iter().max_by_key(|&(end, votes)| (votes, end)) else {
         let has_digit = |cell: &&Cell| grid.text(cell).contains(|c: char| c.is_ascii_digit());
@@ -58,7 +60,6 @@ pub(super) fn split(grid: &Grid, is_exact_range: bool) -> Result<Parts<'_>, Erro
         });
     };
     let is_spaced = grid.separator == Some(' ');
-    let words = |i: usize| grid.cells(rows[i]).iter().filter(|cell| cell.look.is_words()).count();
     let is_table_row = |i: usize| end_of_numbers(grid, rows[i]) == end && !(is_spaced && words(i) > 1);
     let is_remark = |i: usize| !is_exact_range && grid.cells(rows[i])[0].look.is_words() && !is_table_row(i);
     let follows_gap = |i: usize| grid.has_gap(rows[i - 1], rows[i]);

@@ -43,7 +43,7 @@ pub(crate) fn read_text(
     options: &ReadingOptions,
     notes: &mut Vec<String>,
 ) -> Result<Grid, Error> {
-    if source.text.bytes().filter(|&byte| byte == b'\n').count() > limits::VALUES {
+    if source.text.matches('\n').nth(limits::VALUES).is_some() {
         return Err(limits::exceeded(limits::VALUES, "lines"));
     }
     match bracketed::start(&source.text).filter(|_| options.separator.is_none()) {

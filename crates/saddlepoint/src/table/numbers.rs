@@ -26,8 +26,8 @@ pub(super) fn read(
     let (mut seen, mut has_long_decimal) = (BTreeSet::new(), false);
     let mut rows = Vec::with_capacity(layout.rows.len());
     for row in &layout.rows {
-        let mut numbers = Numbers::default();
-        for cell in grid.cells_in(row, &layout.columns) {
+        let mut numbers = grid.integers_in(row, &layout.columns).unwrap_or_default();
+        for cell in grid.unusual_cells_in(row, &layout.columns) {
             let text = grid.text(cell);
             if cell.look == Look::Plain || mark == DecimalMark::Point && Literal::new(text).is_ok() {
                 numbers.push(text);
@@ -103,7 +103,7 @@ fn decimal_mark(grid: &Grid, layout: &Layout<'_>, notes: &mut Vec<String>) -> Re
         layout
             .rows
             .iter()
-            .flat_map(|&row| grid.cells_in(row, &layout.columns).iter().map(move |cell| (row, cell)))
+            .flat_map(|&row| grid.unusual_cells_in(row, &layout.columns).iter().map(move |cell| (row, cell)))
     };
     let first = |marks: Marks| cells().find(|(_, cell)| cell.look == Look::Spelt(marks));
     match (first(Marks::Only(DecimalMark::Point)), first(Marks::Only(DecimalMark::Comma))) {

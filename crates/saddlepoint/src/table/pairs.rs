@@ -16,6 +16,8 @@ pub(super) fn split(text: &str) -> Option<[&str; 2]> {
         .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     let inner = bracketed.unwrap_or(text).trim();
     let halves = |separator: &str| {
+        // Looking for one character is many times quicker, and a whole line may come here.
+        separator.chars().all(|character| inner.contains(character)).then_some(())?;
         let (first, second) = inner.split_once(separator)?;
         // A star marks a best reply, and a space may group thousands only beside a semicolon.
         let parts = [first, second].map(|part| part.trim().trim_end_matches('*'));
@@ -76,9 +78,10 @@ pub(super) fn are_pairs(
     notes: &mut Vec<String>,
 ) -> Result<bool, Error> {
     let cells = || layout.rows.iter().flat_map(|row| grid.cells_in(row, &layout.columns));
+    let mut unusual = layout.rows.iter().flat_map(|row| grid.unusual_cells_in(row, &layout.columns));
     if let Some(given) = options.pairs {
         return Ok(given);
-    } else if cells().any(|cell| cell.look == Look::Pair) {
+    } else if unusual.any(|cell| cell.look == Look::Pair) {
         return Ok(true);
     } else if options.decimal.is_some() || cells().any(|cell| split(grid.text(cell)).is_none()) {
         return Ok(false);
