@@ -14,7 +14,8 @@ pub(crate) struct ReadingOptions {
     pub(crate) file: Option<String>,
     /// The sheet of a workbook, by name or by position from 1. Default: the first that holds a table.
     pub(crate) sheet: Option<String>,
-    /// The cells to read, labels included, such as B2:E6. No row of numbers inside it is left out.
+    /// The cells to read, labels included, such as B2:E6. No row of numbers inside it is left out. With a table
+    /// for each player, give both, as in A1:C3,A6:C8.
     pub(crate) range: Option<String>,
     /// In a list of names with several columns of numbers: the heading of the one to read.
     pub(crate) column: Option<String>,

@@ -187,6 +187,11 @@ impl Request {
             None => loader.without_table()?,
         };
         let Some(game) = loader.game else {
+            if fields.get("step").is_some_and(|steps| matches!(steps.kind, Kind::List(_))) {
+                let remedy =
+                    "the command `saddlepoint solve FILE` predicts it, and `saddlepoint serve` runs it";
+                return Err(Error::input("this is a study, and not a game", remedy).at(place));
+            }
             let likely = if fields.get("root").is_some() { "tree" } else { "matrix" };
             let remedy = format!(
                 "add game = \"{likely}\" (in JSON, \"game\": \"{likely}\"), or another name from `saddlepoint games`"
@@ -270,6 +275,11 @@ impl Loader<'_> {
                     Content::Grid(grid) => {
                         let table = Table::new(grid, &options, &mut notes)?;
                         let game = *self.game.get_or_insert(find_game(strategic::table_game(&table))?);
+                        if table.has_two_ranges() && game.name() != "matrix" {
+                            let message =
+                                format!("`{}` is read from one range, and this gives two", game.name());
+                            return Err(Error::input(message, "give one, as in range=A1:D4").of("range"));
+                        }
                         (game.from_table)(table).map(|fields| (fields, true))
                     }
                 }

@@ -70,7 +70,7 @@ pub(super) fn near_twins(names: impl Iterator<Item = String>) -> Option<String> 
 impl Table<'_> {
     /// A list of pairs of names.
     pub(crate) fn edges(self) -> Result<Node, Error> {
-        let Self { grid, options, notes } = self;
+        let Self { grid, options, notes, .. } = self;
         let mut rows = Vec::from_iter(grid.rows.iter().filter(|row| !row.is_comment));
         // A lone word is a title, unless it names a vertex: then its edge has lost an end.
         let is_title = |row: &&&Row| match grid.cells(row) {

@@ -27,6 +27,7 @@ pub(crate) struct Grid {
     texts: String,
 }
 
+#[derive(Clone)]
 pub(super) struct Row {
     /// From 0, counting empty rows too.
     pub(super) number: u32,
@@ -177,15 +178,17 @@ impl Grid {
         }
     }
 
-    pub(super) fn keep(&mut self, range: &CellRange) {
-        self.rows.retain_mut(|row| {
-            let cells = &self.cells[row.cells.start as usize..row.cells.end as usize];
+    /// The rows that have a cell in `range`, with only those cells.
+    pub(super) fn rows_in(&self, range: &CellRange) -> Vec<Row> {
+        let part = |row: &Row| {
             let before = |column: u64| {
-                row.cells.start + cells.partition_point(|cell| u64::from(cell.column) < column) as u32
+                row.cells.start
+                    + self.cells(row).partition_point(|cell| u64::from(cell.column) < column) as u32
             };
-            row.cells = before((*range.columns.start()).into())..before(u64::from(*range.columns.end()) + 1);
-            range.rows.contains(&row.number) && !row.cells.is_empty()
-        });
+            let cells = before((*range.columns.start()).into())..before(u64::from(*range.columns.end()) + 1);
+            (range.rows.contains(&row.number) && !cells.is_empty()).then_some(Row { cells, ..*row })
+        };
+        self.rows.iter().filter_map(part).collect()
     }
 
     /// Whether anything but rules lies between two rows.

@@ -124,9 +124,7 @@ pub(super) fn find<'a>(
         notes.push(format!("left out the remarks from column {} on", end + 1));
     }
     let outer = remarks.max(end + u32::from(has_right_labels));
-    if !is_exact_range {
-        summaries::leave_out(grid, &mut layout, notes)?;
-    }
+    summaries::leave_out(grid, &mut layout, is_exact_range, notes)?;
     check_rectangle(grid, &layout, outer)?;
     ambiguity::check(grid, &layout, options, notes)?;
     above.retain(|row| header.is_none_or(|header| header.row.number != row.number));

@@ -1,6 +1,7 @@
 //! Tables as people have them. Every format becomes a [`Grid`] of cells, and one set of rules reads that.
 
 mod ambiguity;
+mod blocks;
 mod bracketed;
 mod delimited;
 mod edge_marks;
@@ -10,6 +11,7 @@ mod header;
 mod labels;
 mod layout;
 mod margins;
+mod matrix;
 mod named;
 mod numbers;
 mod ods;
@@ -31,6 +33,7 @@ use crate::Error;
 use crate::input::{Kind, Node, ReadingOptions, Source, limits};
 pub(crate) use grid::Grid;
 pub(crate) use labels::{corner_for, protected};
+use matrix::LabelledMatrix;
 pub(crate) use spelling::plain_characters;
 pub(crate) use workbook::read as read_workbook;
 
@@ -68,17 +71,10 @@ pub(crate) fn read_names(
 /// A grid with the user's options, for a game to read as it needs.
 pub(crate) struct Table<'a> {
     grid: Grid,
+    /// The rows in a second range, which holds the column player's payoffs.
+    second: Option<Vec<grid::Row>>,
     options: &'a ReadingOptions,
     notes: &'a mut Vec<String>,
-}
-
-/// A rectangle of numbers, with the labels that it has.
-pub(crate) struct LabelledMatrix {
-    /// One table, or two where each cell holds a pair.
-    pub(crate) numbers: Vec<Node>,
-    pub(crate) players: Option<Node>,
-    pub(crate) rows: Option<Node>,
-    pub(crate) columns: Option<Node>,
 }
 
 impl<'a> Table<'a> {
@@ -87,46 +83,34 @@ impl<'a> Table<'a> {
         options: &'a ReadingOptions,
         notes: &'a mut Vec<String>,
     ) -> Result<Self, Error> {
-        if let Some(range) = &options.range {
-            grid.keep(&range::CellRange::parse(range).map_err(|error| error.of("range"))?);
+        let mut second = None;
+        if let Some(text) = &options.range {
+            let rows = |range| range::CellRange::parse(range).map(|range| grid.rows_in(&range));
+            let (first, other) = text.split_once(',').map_or((&**text, None), |(a, b)| (a, Some(b)));
+            second = other.map(rows).transpose().map_err(|error| error.of("range"))?;
+            grid.rows = rows(first).map_err(|error| error.of("range"))?;
         }
-        Ok(Self { grid, options, notes })
+        Ok(Self { grid, second, options, notes })
+    }
+
+    pub(crate) fn has_two_ranges(&self) -> bool {
+        self.second.is_some()
     }
 
     /// Reads the table as one rectangle of numbers, or of pairs of them.
     pub(crate) fn matrix(self) -> Result<LabelledMatrix, Error> {
-        let Self { grid, options, notes } = self;
+        let Self { mut grid, second, options, notes } = self;
         crate::input::refuse_given(
             &[("column", options.column.is_some())],
             "for a table that is read whole",
         )?;
-        let corner =
-            grid.rows.first().filter(|_| options.row_labels.or(options.column_labels) != Some(false));
-        let players = corner.and_then(|row| labels::players_in(grid.text(&grid.cells(row)[0])));
-        let layout =
-            if players.is_some() { layout::exact(&grid, 1)? } else { layout::find(&grid, options, notes)? };
-        let may_pair = grid.noun == grid::PAYOFF;
-        let numbers = match may_pair && pairs::are_pairs(&grid, &layout, options, notes)? {
-            true => {
-                pairs::check_labels(&grid, &layout, options)?;
-                numbers::read_pairs(&grid, &layout, options.decimal, notes)?.into()
-            }
-            false => vec![numbers::read(&grid, &layout, options.decimal, notes)?],
-        };
-        let label = |row: &grid::Row, column: u32| {
-            Node::new(Kind::Text(labels::cleaned(grid.text_at(row, column))), grid.origin(row, column))
-        };
-        let list = |labels: Vec<Node>| Node::from(Kind::List(labels));
-        Ok(LabelledMatrix {
-            numbers,
-            players: players.map(|names| list(names.map(|name| Kind::Text(name).into()).into())),
-            rows: layout
-                .label_column
-                .map(|column| list(layout.rows.iter().map(|row| label(row, column)).collect())),
-            columns: layout.header.map(|header| {
-                list(layout.columns.clone().map(|j| label(header.row, j - header.shift)).collect())
-            }),
-        })
+        let noted = notes.len();
+        let first = matrix::read(&mut grid, options, notes).map_err(|error| {
+            blocks::several(&mut grid, options).inspect(|_| notes.truncate(noted)).unwrap_or(error)
+        })?;
+        let Some(rows) = second else { return Ok(first) };
+        grid.rows = rows;
+        first.beside(matrix::read(&mut grid, options, notes)?)
     }
 
     /// The same for numbers that are no payoffs, and so never pairs. Messages call them by the `noun`.
@@ -147,7 +131,7 @@ impl<'a> Table<'a> {
 
     /// Every row under the opening row `header`, as its first `labelled` cells and the packed numbers after them.
     pub(crate) fn records(self, header: usize, labelled: usize) -> Result<Vec<(Vec<String>, Node)>, Error> {
-        let Self { mut grid, options, notes } = self;
+        let Self { mut grid, options, notes, .. } = self;
         if grid.rows.drain(..header).count() > 0 {
             notes.push(format!("left out {} above the header", crate::wording::count(header, "row")));
         }

@@ -112,7 +112,7 @@ impl Table<'_> {
     /// The names, if there are any, and the numbers, which messages call by the `noun`. They run down a column, or
     /// along one row. Among several columns of numbers, the option `column` picks.
     pub(crate) fn named_numbers(self, noun: &'static str) -> Result<(Option<Node>, Node), Error> {
-        let Self { mut grid, options, notes } = self;
+        let Self { mut grid, options, notes, .. } = self;
         grid.noun = noun;
         let (grid, openings) = (&grid, || grid.rows.iter().take(OPENING_ROWS));
         let header = header(grid).filter(|_| options.column_labels != Some(false));

@@ -70,7 +70,7 @@ pub(super) fn read_pairs(
     for row in &layout.rows {
         let mut numbers = [Numbers::default(), Numbers::default()];
         for cell in grid.cells_in(row, &layout.columns) {
-            let Some(parts) = pairs::split(grid.text(cell)) else {
+            let Some(parts) = pairs::parts(grid.text(cell)) else {
                 let message = format!("{} is not a pair of payoffs, and other cells are", grid.quoted(cell));
                 return Err(grid.error(
                     row,

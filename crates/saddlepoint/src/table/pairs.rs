@@ -1,5 +1,7 @@
 //! Cells that hold both players' payoffs, such as `3, 5`, `(3,5)` and `3;5`, and how they are told from decimal commas.
 
+use saddlepoint_math::Rational;
+
 use super::grid::{Cell, Grid};
 use super::layout::Layout;
 use super::spelling::{self, Look};
@@ -27,6 +29,41 @@ pub(super) fn split(text: &str) -> Option<[&str; 2]> {
         (parts.iter().all(is_number) && !second.contains(separator)).then_some(parts)
     };
     [";", ", ", ",\u{a0}", ",", "，"].into_iter().find_map(halves)
+}
+
+/// The same in a table that is known to hold pairs, where `3/5` is one too.
+pub(super) fn parts(text: &str) -> Option<[&str; 2]> {
+    split(text).or_else(|| slashed(text))
+}
+
+fn slashed(text: &str) -> Option<[&str; 2]> {
+    let parts = <[&str; 2]>::from(text.split_once('/')?).map(str::trim);
+    parts.iter().all(|part| !part.contains('/') && spelling::single_look(part).is_numeric()).then_some(parts)
+}
+
+/// The places among the rows of a header that has a label over every second column of numbers, and of the first row
+/// of those numbers. The players' names may stand between the two.
+pub(super) fn spanning_header(grid: &Grid, options: &ReadingOptions) -> Option<(usize, usize)> {
+    let body = grid
+        .rows
+        .iter()
+        .position(|row| grid.cells(row).iter().filter(|cell| cell.look.is_numeric()).count() > 3)?;
+    let cells = grid.cells(&grid.rows[body]);
+    let numbers = &cells[cells.iter().position(|cell| cell.look.is_numeric())?..];
+    let columns = numbers[0].column..numbers[0].column + numbers.len() as u32;
+    let spans = |&place: &usize| {
+        let labels = grid.cells_in(&grid.rows[place], &(columns.start..u32::MAX));
+        labels.iter().all(|label| label.look == Look::Text)
+            && labels.iter().map(|label| label.column).eq(columns.clone().step_by(2))
+    };
+    // Under players' names that repeat, the labels are two rows up.
+    let names = grid.cells_in(&grid.rows[body.checked_sub(1)?], &columns);
+    let do_repeat = names.len() == columns.len()
+        && names.windows(3).all(|three| grid.text(&three[0]) == grid.text(&three[2]));
+    let header = body.checked_sub(1 + usize::from(do_repeat)).filter(spans)?;
+    let is_wanted = ![options.pairs, options.column_labels].contains(&Some(false));
+    let are_single = numbers.iter().all(|cell| cell.look.is_numeric() && cell.look != Look::Pair);
+    (is_wanted && are_single && columns.len().is_multiple_of(2)).then_some((header, body))
 }
 
 /// The exact literal of one half of a pair.
@@ -83,6 +120,17 @@ pub(super) fn are_pairs(
         return Ok(given);
     } else if unusual.any(|cell| cell.look == Look::Pair) {
         return Ok(true);
+    } else if cells().all(|cell| slashed(grid.text(cell)).is_some()) {
+        // Few people write a fraction that is a whole number.
+        let is_odd =
+            |cell: &&Cell| grid.text(cell).parse::<Rational>().map_or(true, |number| number.is_integer());
+        notes.extend(cells().find(is_odd).map(|cell| {
+            format!(
+                "took {} for a fraction; if each cell holds both players' payoffs, add pairs=true",
+                grid.quoted(cell)
+            )
+        }));
+        return Ok(false);
     } else if options.decimal.is_some() || cells().any(|cell| split(grid.text(cell)).is_none()) {
         return Ok(false);
     }

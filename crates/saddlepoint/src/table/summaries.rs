@@ -48,7 +48,13 @@ fn summary(label: &str) -> Option<(Summary, Claim)> {
 }
 
 /// Drops a last row or column that is labelled as the sums, means, minima or maxima of the rest, and is that.
-pub(super) fn leave_out(grid: &Grid, layout: &mut Layout<'_>, notes: &mut Vec<String>) -> Result<(), Error> {
+/// Inside a range that the user gave, it is kept with a note.
+pub(super) fn leave_out(
+    grid: &Grid,
+    layout: &mut Layout<'_>,
+    is_exact_range: bool,
+    notes: &mut Vec<String>,
+) -> Result<(), Error> {
     let (last_row, last_column) = (layout.rows[layout.rows.len() - 1], layout.columns.end - 1);
     let row_label = layout.label_column.filter(|_| layout.rows.len() > 1).map(|column| (last_row, column));
     let column_label = layout
@@ -92,6 +98,12 @@ pub(super) fn leave_out(grid: &Grid, layout: &mut Layout<'_>, notes: &mut Vec<St
             continue;
         };
         let name = crate::wording::quoted(grid.text_at(row, column));
+        if is_exact_range {
+            notes.extend(holds.then(|| {
+                format!("kept the last {line}, {name}, though it sums up the others; narrow range= to leave it out")
+            }));
+            continue;
+        }
         if claim != Claim::Certain && !holds {
             // A student's own working may have a slip in it.
             notes.extend(holds_somewhere.then(|| {

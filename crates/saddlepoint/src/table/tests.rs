@@ -380,3 +380,59 @@ fn two_plausible_readings_name_the_option_that_settles_them() {
         (",L,R\nmin,1,2\nmax,1,2", &["part of the table or a summary"]),
     ]);
 }
+
+#[test]
+fn each_player_may_have_a_table_or_a_cell_of_their_own() {
+    check(
+        "3 0; 5 1 & 3 5; 0 1 | C,D | C,D",
+        &[
+            ",C,,D,\nC,3,3,0,5\nD,5,0,1,1",
+            "Title\n,C,,D\n,Ann,Bo,Ann,Bo\nC,3,3,0,5\nD,5,0,1,1",
+            ",C,D\nC,3/3,0/5\nD,5/0,1/1@pairs=true",
+            "Ann\n,C,D\nC,3,0\nD,5,1\n\nBo\n,C,D\nC,3,5\nD,0,1@range=A2:C4,A7:C9",
+            "3,0,,,C,D\n5,1,,C,3,5\n,,,D,0,1@range=A1:B2,D:F",
+        ],
+    );
+    assert!(read(b"3/3,1/4\n4/1,2/2", "").unwrap().1.contains("add pairs=true"));
+    assert_eq!(read(b"2/6,1/4\n3/2,1/2", "").unwrap().1, "");
+    check_refused(&[
+        (
+            ",L,R,,,U,D\nU,3,0,,L,3,0\nD,5,1,,R,5,1@range=A:C,E:G",
+            &["row 2, column 5", "\"L\" where the first has \"U\""],
+        ),
+        ("(1;2),(3;4),,1,2@range=A:B,D:E separator=comma", &["`range`", "both players' payoffs already"]),
+        ("1,2,,1,2,3@range=A:B,D:F", &["1×3", "1×2"]),
+        ("a,1\nb,2@game=voting range=A:A,B:B", &["`range`", "one range"]),
+    ]);
+}
+
+#[test]
+fn several_tables_on_a_sheet_are_named_by_their_ranges() {
+    let totals = "Q1\n,L,R,Total\nU,3,0,3\nD,0,2,2\nTotal,3,2,5\n\nQ2\n,L,R\nU,(1;1),(0;2)\nD,(2;0),(1;1)";
+    check_refused(&[
+        (totals, &["row 7, column 1", "2 tables", "pick one with range=A2:C4 or range=A8:C10"]),
+        ("Q1,,,,Q2\n,L,R,,,L,R\nU,3,0,,U,1,-1\nD,0,2,,D,-1,1", &["give both as range=A2:C4,E2:G4"]),
+        // One table with an empty row and a slip is still one.
+        (",L,R\na,1,2\nb,3,4\n\nc,5,6\nd,7,8\ne,9,x", &["\"x\" is not a number"]),
+    ]);
+    assert!(read(totals.as_bytes(), "range=A2:D5").unwrap().1.contains("kept the last row, \"Total\""));
+}
+
+#[test]
+fn rows_of_integers_read_as_they_do_with_spaces_around_them() {
+    let long = "7".repeat(1500);
+    for line in [
+        "1,-2,30",
+        "007,-0,12345678",
+        "123456789,-1234567,-12345678",
+        "1,-,3",
+        "1,2-,3",
+        "1,,3",
+        "1,--2,3",
+        &format!("1,{long},3"),
+    ] {
+        let [tight, loose] =
+            [",", " , "].map(|mark| read(format!("4,5,6\n{line}\n").replace(',', mark).as_bytes(), ""));
+        assert_eq!(tight.map(|found| found.0).ok(), loose.map(|found| found.0).ok(), "{line}");
+    }
+}

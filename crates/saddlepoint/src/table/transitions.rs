@@ -100,7 +100,7 @@ impl Table<'_> {
     }
 
     fn square(self) -> Result<Node, Error> {
-        let Self { grid, options, notes } = self;
+        let Self { grid, options, notes, .. } = self;
         // Over a square, a first row such as 0, 1, 2 can only be labels.
         let is_headed = grid.rows.first().is_some_and(|top| {
             grid.cells(top).len() > 1
@@ -114,7 +114,7 @@ impl Table<'_> {
             row_labels: options.row_labels.or(is_headed.then_some(false)),
             ..options.clone()
         };
-        let mut table = Table { grid, options, notes }.matrix_of("number")?;
+        let mut table = Table { grid, second: None, options, notes }.matrix_of("number")?;
         let rows = items(table.numbers.remove(0));
         let (height, width) = (rows.len(), literals(&rows[0]).count());
         let [down, across] = [table.rows, table.columns].map(|labels| labels.map(items));
