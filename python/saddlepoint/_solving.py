@@ -11,7 +11,7 @@ from . import _native
 from ._answer import Answer
 from ._catalogue import kinds
 from ._errors import InputError, ReadingWarning
-from ._values import is_labelled, with_labels
+from ._values import is_labelled, split_pairs, with_labels
 
 # How often Ctrl-C is listened for, and how long work goes on before it shows its progress, in seconds.
 POLL, QUIET = 0.1, 5.0
@@ -38,6 +38,7 @@ def awaited(job: _native.Job) -> _native.Solution:
 
 def solve(
     subject: Any,
+    column_payoffs: Any = None,
     /,
     *,
     time_limit: float = 600,
@@ -47,9 +48,10 @@ def solve(
 ) -> Answer:
     """Solves a game exactly.
 
-    `subject` is the name of a game or an example, the path of a file, or a table of zero-sum payoffs. The keywords are
-    the game's parameters, which `print(saddlepoint.games()[name])` explains, and they override a file. `time_limit` is
-    in seconds, and `memory_limit` in bytes or as "8GB".
+    `subject` is the name of a game or an example, the path of a file, or a table of payoffs. That is zero-sum, unless
+    its cells are pairs or `column_payoffs` follows. The keywords are the game's parameters, which
+    `print(saddlepoint.games()[name])` explains, and they override a file. `time_limit` is in seconds, and
+    `memory_limit` in bytes or as "8GB".
     """
     if not isinstance(time_limit, int | float) or not time_limit > 0:
         raise InputError("`time_limit`: write a positive number of seconds, such as 60")
@@ -61,12 +63,17 @@ def solve(
         if value is not None
     }
     if not isinstance(subject, str | os.PathLike):
-        subject, given = "matrix", {"payoffs": subject, **given}
+        second = {} if column_payoffs is None else {"column_payoffs": column_payoffs}
+        subject, given = "matrix", {"payoffs": subject, **second, **given}
+    elif column_payoffs is not None:
+        raise InputError(f"after {subject!r}, give each parameter by its name, as in payoffs=table")
     is_name = isinstance(subject, str) and (
         subject in kinds() or not (os.path.isfile(subject) or any(mark in subject for mark in "./\\"))
     )
     if any(map(is_labelled, given.values())):
         given = with_labels(given, kinds().get(subject))
+    if subject == "matrix" and "column_payoffs" not in given:
+        given |= split_pairs(given.get("payoffs"))
     target = subject if is_name else (os.path.expanduser(subject),)
     solution = awaited(_native.Job(target, given, time_limit, str(memory_limit), threads or 0))
     return Answer(dict.items(solution.answer()), solution.render)

@@ -1,6 +1,7 @@
 """NumPy's, pandas's and the standard library's values as plain ones. Neither package is imported."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping, Set
 from decimal import Decimal
@@ -102,4 +103,29 @@ def with_labels(given: dict[str, Any], kinds: dict[str, str] | None) -> dict[str
             parameters[key] = cells(table)
             for place, axis in zip(places, table.axes, strict=True):
                 parameters.setdefault(place, [str(label) for label in axis])
+        elif kinds is not None and key not in kinds:
+            # The game then names the key that was meant.
+            parameters[key] = []
     return parameters
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, list | tuple) or (is_a(value, "numpy", "ndarray") and getattr(value, "ndim", 0) > 0)
+
+
+def pair(cell: Any) -> Any:
+    """The two payoffs in a cell such as `(3, 5)` or `"3, 5"`, or `None`."""
+    parts = re.split(r"; *|, +", cell.strip().strip("()")) if isinstance(cell, str) else cell
+    return parts if is_list(parts) and len(parts) == 2 else None
+
+
+def split_pairs(table: Any) -> dict[str, object]:
+    """Each player's payoffs, if `table` starts with a cell that holds both."""
+    has_rows = is_list(table) and len(table) > 0 and all(map(is_list, table))
+    if not (has_rows and len(table[0]) > 0 and pair(table[0][0]) is not None):
+        return {}
+    pairs = [[pair(cell) for cell in row] for row in table]
+    for i, row in enumerate(pairs):
+        for j in (j for j, both in enumerate(row) if both is None):
+            raise InputError(f"`payoffs`: row {i + 1}, column {j + 1} is not a pair, as the first is; write (3, 5)")
+    return {key: [[both[k] for both in row] for row in pairs] for k, key in enumerate(["payoffs", "column_payoffs"])}

@@ -32,7 +32,11 @@ class _Options(TypedDict, total=False):
     memory_limit: int | str
     threads: int | None
 """
-LAST = "@overload\ndef solve(subject: str | PathLike[str] | Collection[Any], /, **parameters: Any) -> Answer:\n"
+LAST = """@overload
+def solve(
+    subject: str | PathLike[str] | Collection[Any], column_payoffs: Collection[Any] | None = None, /, **parameters: Any
+) -> Answer:
+"""
 TYPES = {
     "true | false": "bool",
     "integer": "SupportsIndex",
@@ -67,7 +71,7 @@ def stubs() -> str:
         for key in keys:
             text += f"    {key.name + '_' * keyword.iskeyword(key.name)}: {annotation(key)} | None = None,\n"
         text += "    **options: Unpack[_Options],\n) -> Answer:\n" + docstring(game.about.split("\n\n"))
-    return f"{text}\n{LAST}" + '    """Solves an example, a file, or a table of zero-sum payoffs."""\n'
+    return f"{text}\n{LAST}" + '    """Solves an example, a file, or a table of payoffs."""\n'
 
 
 if __name__ == "__main__":

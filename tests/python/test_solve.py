@@ -211,3 +211,18 @@ def test_ctrl_c_ends_the_command_with_130(tmp_path):
         child.stdout.readline()
         child.send_signal(signal.SIGINT)
         assert (b"Traceback" in child.communicate(timeout=60)[1], child.returncode) == (False, 130)
+
+
+def test_two_players_tables_come_in_every_usual_shape():
+    a, b = [[3, 0], [5, 1]], [[3, 5], [0, 1]]
+    expected = solve("matrix", payoffs=a, column_payoffs=b)
+    tuples = [[(3, 3), (0, 5)], [(5, 0), (1, 1)]]
+    assert solve(a, b) == solve(tuples) == solve(np.array(tuples)) == expected
+    frame = pd.read_csv(ROOT / "examples/prisoners-dilemma.csv", index_col=0)
+    assert solve(frame).pure_equilibria == [[frame.index[1], frame.columns[1]]]
+    with pytest.raises(InputError, match="row 1, column 2 is not a pair"):
+        solve([[(3, 3), 0]])
+    with pytest.raises(InputError, match="did you mean `payoffs`"):
+        solve("matrix", payoff=frame)
+    with pytest.raises(InputError, match="this is a study"):
+        solve(ROOT / "crates/lab/studies/trust.toml")
