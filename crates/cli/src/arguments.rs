@@ -6,7 +6,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::console::Failure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::ArgValueCompleter;
 use saddlepoint::{Bytes, Context, Entry};
@@ -313,6 +315,22 @@ pub(crate) fn help_wanted_for(arguments: &[OsString]) -> Option<&'static Entry> 
     let is_help = command == "solve" && rest.iter().any(|flag| flag == "--help" || flag == "-h");
     let name = game.to_str().filter(|_| is_help)?;
     saddlepoint::find_game(name).ok().or_else(|| catalogue::game_of_example(name))
+}
+
+/// A parameter that was typed as a flag gets the way to write it.
+pub(crate) fn explained(error: clap::Error) -> Failure {
+    let flag = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
+    let flag = flag.map(ToString::to_string).unwrap_or_default();
+    let key = flag.strip_prefix("--").unwrap_or_default().replace('-', "_");
+    let mut parameters =
+        saddlepoint::games().iter().flat_map(Entry::parameters).chain(saddlepoint::reading_options());
+    if key.is_empty() || !parameters.any(|parameter| parameter.name == key) {
+        return error.into();
+    }
+    Failure::Flag(
+        format!("there is no flag {flag}"),
+        format!("a game's parameter has no dashes: write {key}=VALUE"),
+    )
 }
 
 fn table() -> impl TypedValueParser<Value = Table> {

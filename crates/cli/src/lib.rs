@@ -40,7 +40,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<(), Failure> {
     if let Some(game) = arguments::help_wanted_for(&arguments) {
         return output::print(&catalogue::page(game));
     }
-    match Arguments::try_parse_from(arguments)?.command {
+    match Arguments::try_parse_from(arguments).map_err(arguments::explained)?.command {
         Command::Solve(options) if !options.sweep.is_empty() => sweep::run(&options),
         Command::Solve(options) => solve::run(options),
         Command::Convert(options) => convert::run(&options),

@@ -250,3 +250,28 @@ fn the_latex_report_of_every_example_compiles() {
         assert!(latex.status.success(), "{}: {}", example.name, String::from_utf8_lossy(&latex.stdout));
     }
 }
+
+#[test]
+fn a_parameter_typed_as_a_flag_gets_its_spelling() {
+    let (status, _, message) = run(&["solve", "examples/campaigns.xlsx", "--row-labels", "true"]);
+    assert!(status == 2 && message.contains("write row_labels=VALUE"), "{message}");
+}
+
+#[test]
+fn a_zero_sum_report_works_with_the_numbers_of_its_table() {
+    let report =
+        run(&["solve", "matrix", "payoffs=[[1/2,-1,3,4],[2,0,-2,5],[-1,1,3/2,4]]"]).1.replace('\u{a0}', " ");
+    for line in [
+        "Against B1: (1/2)p₁ + 2p₂ - p₃ = v",
+        "Against A2: 2q₁ - 2q₃ = v",
+        "costs less: 1/2 < 4, 2 < 5, -1 < 4",
+    ] {
+        assert!(report.contains(line), "{line} is not in {report}");
+    }
+}
+
+#[test]
+fn a_sweeps_report_names_the_lists_that_vary_and_plots_no_residual() {
+    let report = run(&["solve", "stag-hunt", "--sweep", "payoffs.1.1=2..6", "-f", "markdown"]).1;
+    assert!(report.contains("select equilibria") && !report.contains("residual"), "{report}");
+}

@@ -68,7 +68,7 @@ fn a_fault_is_named_with_its_parameter_and_place() {
         check_refused(syntax("[]"), &["`payoffs`", "empty"]);
         check_refused(syntax("[1, 2]"), &["`payoffs`, item 1", "a list of rows"]);
         check_refused(syntax(&"[".repeat(100_000)), &["nested"]);
-        check_refused(syntax("[[1]]").argument("rows=a,b"), &["`rows`", "2 labels, for 1 row"]);
+        check_refused(syntax("[[1]]").argument("rows=a,b"), &["`rows`", "2 labels for 1 row"]);
         check_refused(syntax("[[1]]").argument("row=a"), &["unknown key \"row\"", "did you mean `rows`?"]);
     }
     check_refused(json("[[1,\n true]]"), &["g.json, line 3", "true"]);

@@ -24,6 +24,8 @@ pub enum Primitive {
     Mod,
     /// The XOR of numbers from 0, and of lists of them.
     Xor,
+    /// The square root of a whole number from 0, rounded down.
+    IntegerRoot,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +37,7 @@ enum Operation {
     FloorDivide,
     Mod,
     Xor,
+    IntegerRoot,
     And,
     Min,
     Max,
@@ -121,6 +124,7 @@ impl Operation {
             Self::FloorDivide => lanes!(|a, b| (b > 0).then(|| a.div_euclid(b))),
             Self::Mod => lanes!(|a, b| (b > 0).then(|| a.rem_euclid(b))),
             Self::Xor => lanes!(|a, b| (a | b >= 0).then_some(a ^ b)),
+            Self::IntegerRoot => lanes!(|a, _b| a.checked_isqrt()),
             Self::And => lanes!(|a, b| Some(a & b)),
             Self::Min => lanes!(|a, b| Some(a.min(b))),
             Self::Max => lanes!(|a, b| Some(a.max(b))),
@@ -186,6 +190,9 @@ impl Builder {
             }
             Code::Supplied(Primitive::Xor, parts) => {
                 self.flat(parts).and_then(|columns| self.fold(Operation::Xor, 0, &columns))
+            }
+            Code::Supplied(Primitive::IntegerRoot, parts) => {
+                self.one(parts.first()?).and_then(|value| self.apply(Operation::IntegerRoot, value, value))
             }
             Code::Supplied(Primitive::Mod, parts) => {
                 let (value, mut modulus, mut operation) =

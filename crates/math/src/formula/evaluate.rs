@@ -206,7 +206,7 @@ fn operate(operator: Operator, left: &Datum, right: &Datum) -> Result<Datum, Mis
             return index.and_then(|index| items.get(index)).cloned().ok_or_else(|| {
                 Mistake::new(
                     format!("a list of {} has no item {place}", items.len()),
-                    "count its items from 1",
+                    if index.is_some() { "use a place that the list has" } else { "count its items from 1" },
                 )
             });
         }

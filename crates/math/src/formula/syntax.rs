@@ -105,6 +105,7 @@ impl<'a> Parser<'a> {
     fn misplaced(&self, expected: &str) -> Mistake {
         let remedy = match self.peek() {
             Token::Word("AND" | "OR" | "And" | "Or") => "write `and` and `or` in small letters",
+            Token::Word("in") => "write count(list, value) > 0 for whether a list has a value",
             Token::Word("if") => "write if(condition, one value, the other)",
             Token::Number(_) | Token::Word(_) | Token::Sign("(") => "write a product with *, as in 2 * x",
             Token::Sign(",") => "write a decimal with a point, as in 0.5, and check the brackets",

@@ -58,7 +58,7 @@ pub(crate) fn checked(
 ) -> Result<Vec<String>, Error> {
     let Some(given) = given else { return Ok((0..length).map(default).collect()) };
     if given.len() != length {
-        let message = format!("there are {}, for {}", count(given.len(), "label"), count(length, noun));
+        let message = format!("this lists {} for {}", count(given.len(), "label"), count(length, noun));
         return Err(Error::input(message, format!("give each {noun} one label")));
     }
     let mut seen = HashMap::new();

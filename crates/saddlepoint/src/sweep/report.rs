@@ -11,6 +11,8 @@ use super::table::one_line;
 use crate::Error;
 use crate::wording::count;
 
+/// Keys that say how well an answer was computed, and nothing of the game. They are plotted only on request.
+const ACCURACIES: [&str; 3] = ["residual", "error_estimate", "regret"];
 const MOST_PLOTS: usize = 6;
 const MOST_LINES: usize = 6;
 const MOST_PATCHES: usize = 10_000;
@@ -157,16 +159,37 @@ impl SweepTable {
         let headline =
             text![self.rows.len() - failed.len(), " of ", count(self.sweep.points, "point"), " were solved."];
         let mut report = Report::new(text!["Sweep of ", Text::series(keys())], headline);
-        let varying = (0..self.columns.len()).filter_map(|column| Some((column, self.measure(column)?)));
+        let is_wanted = |column: &usize| {
+            !self.selected.is_empty() || !ACCURACIES.iter().any(|key| self.columns[*column].ends_with(key))
+        };
+        let varying = (0..self.columns.len())
+            .filter(is_wanted)
+            .filter_map(|column| Some((column, self.measure(column)?)));
         let (mut columns, measures): (Vec<_>, Vec<_>) = varying.take(MOST_PLOTS).unzip();
         let section = report.section("Plots");
         for plot in measures.iter().filter_map(|measure| self.map(measure).or_else(|| self.lines(measure))) {
             section.plot(plot);
         }
-        if measures.is_empty() {
+        let is_varying_list = |column: &usize| {
+            let is_list = |value: &&Value| matches!(value, Value::Text(text) if text.starts_with('['));
+            let mut lists = self.column(*column).filter(is_list);
+            lists.next().is_some_and(|first| lists.any(|list| list != first))
+        };
+        let lists =
+            (0..self.columns.len()).filter(is_varying_list).map(|column| Text::label(&self.columns[column]));
+        if let lists @ [first, ..] = &Vec::from_iter(lists)[..] {
+            let all = Text::series(lists.iter().cloned());
             section.paragraph(text![
-                "No number outside a list varies. Select a list, and its items are plotted."
+                "These lists vary too: ",
+                all,
+                ". To plot the items of one, add --select ",
+                first,
+                "."
             ]);
+        } else if measures.is_empty() {
+            section.paragraph(text!["No number varies."]);
+        }
+        if measures.is_empty() {
             columns.extend((0..self.columns.len()).take(MOST_PLOTS));
         }
         let mut table =

@@ -18,7 +18,7 @@ const MOST_COLUMNS: usize = 1000;
 #[derive(Clone, Debug)]
 pub struct SweepTable {
     pub(super) sweep: Sweep,
-    selected: Vec<String>,
+    pub(super) selected: Vec<String>,
     pub(super) columns: Vec<String>,
     numbers: HashMap<String, usize>,
     pub(super) rows: Vec<Row>,

@@ -312,3 +312,16 @@ fn a_claim_is_checked_alike_in_machine_words_and_exactly() {
         assert_eq!(quick, exact, "{claim}");
     }
 }
+
+#[test]
+fn wythoffs_own_formula_holds_as_a_claim() {
+    let gap = "(max(heaps) - min(heaps))";
+    for start in ["", "'a' == 'a' and "] {
+        let claim = |five| format!("{start}min(heaps) == floor(({gap} + isqrt({five} * {gap} * {gap})) / 2)");
+        let holds = |five| {
+            solve(&json!({ "game": "heap", "rules": "wythoff", "max": 60, "claim": claim(five) }))["holds"]
+                .clone()
+        };
+        assert_eq!([holds(5), holds(6)], [true, false]);
+    }
+}

@@ -1,5 +1,6 @@
 //! The user's own conjecture, as formulas of the list `heaps`.
 
+use dashu_base::SquareRoot;
 use dashu_int::UBig;
 use saddlepoint_math::formula::{
     Batch, Datum, Exact, FUNCTIONS, Formula, LANES, Mistake, Primitive, Type, Vocabulary,
@@ -37,13 +38,18 @@ impl Vocabulary for Names {
                 Ok((Primitive::Mod, value.clone()))
             }
             ("xor", [_, ..]) if arguments.iter().all(is_numeric) => Ok((Primitive::Xor, Type::Number)),
-            ("mod" | "xor", _) => Err(Mistake::new(
+            ("isqrt", [value]) if value.overlaps(&Type::Number) => Ok((Primitive::IntegerRoot, Type::Number)),
+            ("sqrt", _) => Err(Mistake::new(
+                "a square root is seldom exact",
+                "use isqrt, which rounds it down; n times the golden ratio, rounded down, is floor((n + isqrt(5*n*n)) / 2)",
+            )),
+            ("mod" | "xor" | "isqrt", _) => Err(Mistake::new(
                 "this call has the wrong arguments",
-                "write mod(heaps, 2), mod(heaps[1], 3) or xor(heaps)",
+                "write mod(heaps, 2), mod(heaps[1], 3), xor(heaps) or isqrt(heaps[1])",
             )),
             _ => Err(Mistake::new(
                 format!("there is no function called `{name}`"),
-                suggestion(name, &[&["mod", "xor"], FUNCTIONS].concat()),
+                suggestion(name, &[&["mod", "xor", "isqrt"], FUNCTIONS].concat()),
             )),
         }
     }
@@ -65,13 +71,19 @@ fn remainder(value: &Datum, modulus: &Rational) -> Result<Datum, Mistake> {
     }
 }
 
+fn natural(function: &str, value: &Datum) -> Result<UBig, Mistake> {
+    let refusal = |_| Mistake::new(format!("{function} cannot take {value}"), "give it whole numbers from 0");
+    number(value)?.to_string().parse().map_err(refusal)
+}
+
+fn datum(natural: UBig) -> Datum {
+    Datum::Number(natural.to_string().parse().expect("digits are a number"))
+}
+
 fn xor(values: &[Datum]) -> Result<UBig, Mistake> {
     values.iter().try_fold(UBig::ZERO, |sum, value| match value {
         Datum::List(items) => Ok(sum ^ xor(items)?),
-        one => match number(one)?.to_string().parse::<UBig>() {
-            Ok(natural) => Ok(sum ^ natural),
-            Err(_) => Err(Mistake::new(format!("xor cannot take {one}"), "give it whole numbers from 0")),
-        },
+        one => Ok(sum ^ natural("xor", one)?),
     })
 }
 
@@ -109,9 +121,8 @@ impl Condition {
     fn exactly(&self, position: &[usize]) -> Result<bool, Error> {
         let value = self.exact.evaluate(&mut |name, arguments| match name {
             Primitive::Mod => remainder(&arguments[0], number(&arguments[1])?),
-            Primitive::Xor => {
-                Ok(Datum::Number(xor(arguments)?.to_string().parse().expect("digits are a number")))
-            }
+            Primitive::Xor => xor(arguments).map(datum),
+            Primitive::IntegerRoot => natural("isqrt", &arguments[0]).map(|natural| datum(natural.sqrt())),
             _ => Ok(Datum::List(position.iter().map(|&heap| Datum::from(heap as i64)).collect())),
         });
         value.map(|value| value == Datum::Bool(true)).map_err(|mistake| {

@@ -30,7 +30,7 @@ fn custom_move(one: &Move) -> Text {
         Take::Vector(entries) => heaps(entries),
         Take::Each(each) => text![*each, " from every heap that is not empty"],
     };
-    text![if one.has_multiples { "any multiple of " } else { "" }, what]
+    text![what, if one.has_multiples { " times any whole number" } else { "" }]
 }
 
 /// The game's name, and what a move does.
@@ -377,7 +377,11 @@ pub(super) fn report(Solution { rules, misere, limit, findings, counterexample }
     if let Some((position, verdict)) = counterexample {
         let said = if verdict.first_wins { "a P-position" } else { "a win for the first player" };
         let section = report.section("The counterexample");
-        section.paragraph(text![format!("It should be {said}. But "), outcome(position, verdict), "."]);
+        section.paragraph(text![
+            format!("The statement makes it {said}. But "),
+            outcome(position, verdict),
+            "."
+        ]);
         draw(section, rules, position, verdict);
     }
     if let Findings::Survey(survey, _) = findings {

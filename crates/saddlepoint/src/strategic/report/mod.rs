@@ -2,6 +2,7 @@
 
 mod branch;
 mod dynamics;
+mod equations;
 mod equilibria;
 mod fit;
 mod formula;
@@ -13,6 +14,7 @@ mod replies;
 mod walkthrough;
 mod weak_dominance;
 
+use saddlepoint_math::Rational;
 use saddlepoint_report::{Bars, Report, Text, Tone, text};
 
 use super::analysis::{Analysis, OneEquilibrium};
@@ -138,18 +140,15 @@ fn add_dominance(report: &mut Report, game: &StrategicGame, dominance: &Dominanc
     }
     let step = |(number, Removal { player, strategy, by, earnings }): (usize, &Removal)| {
         let better = game.rival(*player, by);
+        // The table of a constant-sum game shows only the row player's payoffs, which the other wants small.
+        let total = game.sum.as_ref().filter(|_| *player == 1);
+        let (verb, sign) =
+            if total.is_some() { (" costs less", "\u{a0}<\u{a0}") } else { (" pays more", "\u{a0}>\u{a0}") };
+        let shown =
+            |payoff| game.number(&total.map_or_else(|| Rational::clone(payoff), |total| total - payoff));
         let proof = earnings.as_ref().map(|[more, less]| {
-            text![
-                ": ",
-                Text::join(
-                    more.iter().zip(less).map(|(more, less)| text![
-                        game.number(more),
-                        "\u{a0}>\u{a0}",
-                        game.number(less)
-                    ]),
-                    ", "
-                )
-            ]
+            let comparisons = more.iter().zip(less).map(|(more, less)| text![shown(more), sign, shown(less)]);
+            text![": ", Text::join(comparisons, ", ")]
         });
         let dropped = game.strategy(*player, *strategy).strong();
         text![
@@ -161,7 +160,7 @@ fn add_dominance(report: &mut Report, game: &StrategicGame, dominance: &Dominanc
             dropped,
             ", as ",
             better,
-            " pays more",
+            verb,
             proof.unwrap_or_default(),
             "."
         ]

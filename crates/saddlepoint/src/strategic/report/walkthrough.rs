@@ -4,8 +4,8 @@ use saddlepoint_math::Rational;
 use saddlepoint_math::minimax::PureBounds;
 use saddlepoint_report::{Bars, Mark, Notation, Report, Section, Table, Text, Tone, text};
 
-use super::graphical;
 use super::phrases::{LISTED, TABLE_SIDE};
+use super::{equations, graphical};
 use crate::strategic::constant_sum::{ConstantSum, saddle_points};
 use crate::strategic::payoffs::{StrategicGame, support};
 
@@ -36,6 +36,7 @@ pub(super) fn add(report: &mut Report, game: &StrategicGame, solution: &Constant
         None => mixes(report.section("Optimal strategies"), game, solution),
     }
     graphical::add(report, game, &solution.optimum);
+    equations::add(report, game, solution);
     if support(solution.mixes()[0]).len() + support(solution.mixes()[1]).len() > 2 || !game.has_table() {
         proof(report.section("The value"), game, solution);
     }
