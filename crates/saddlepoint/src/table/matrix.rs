@@ -1,6 +1,7 @@
 //! Reads a grid as one rectangle of numbers, or of pairs of them, with its labels.
 
 use super::grid::{self, Grid, Row};
+use super::pairs::SpanningHeader;
 use super::{labels, layout, numbers, pairs};
 use crate::Error;
 use crate::input::{Kind, Node, Numbers, ReadingOptions};
@@ -33,8 +34,8 @@ pub(super) fn read(
     notes: &mut Vec<String>,
 ) -> Result<LabelledMatrix, Error> {
     let may_pair = grid.noun == grid::PAYOFF;
-    if let Some((header, body)) = may_pair.then(|| pairs::spanning_header(grid, options)).flatten() {
-        return two_cells_each(grid, header, body, options, notes);
+    if let Some(header) = may_pair.then(|| pairs::spanning_header(grid, options)).flatten() {
+        return two_cells_each(grid, header, options, notes);
     }
     let corner = grid.rows.first().filter(|_| options.row_labels.or(options.column_labels) != Some(false));
     let players = corner.and_then(|row| labels::players_in(grid.text(&grid.cells(row)[0])));
@@ -57,11 +58,10 @@ pub(super) fn read(
     })
 }
 
-/// A table in which each label of the row `header` spans both players' payoffs, which start in the row `body`.
+/// A table in which each label of a column spans both players' payoffs.
 fn two_cells_each(
     grid: &mut Grid,
-    header: usize,
-    body: usize,
+    SpanningHeader { header, body, columns }: SpanningHeader,
     options: &ReadingOptions,
     notes: &mut Vec<String>,
 ) -> Result<LabelledMatrix, Error> {
@@ -70,6 +70,11 @@ fn two_cells_each(
     let (header, headless) =
         (&rows[header], ReadingOptions { column_labels: Some(false), ..options.clone() });
     let table = layout::find(grid, &headless, &mut Vec::new()).and_then(|layout| {
+        if layout.columns != columns {
+            let message = "each label here spans two cells, but the payoffs under them are not two a label";
+            let remedy = "give both players' payoffs under each; or add column_labels=false if this row is a title";
+            return Err(grid.error(header, columns.start, message, remedy));
+        }
         let both = numbers::read(grid, &layout, options.decimal, notes)?;
         let own = |player: usize, row: &Node| {
             let mut own = Numbers::default();

@@ -1,8 +1,10 @@
 //! Cells that hold both players' payoffs, such as `3, 5`, `(3,5)` and `3;5`, and how they are told from decimal commas.
 
+use std::ops::Range;
+
 use saddlepoint_math::Rational;
 
-use super::grid::{Cell, Grid};
+use super::grid::{Cell, Grid, Row};
 use super::layout::Layout;
 use super::spelling::{self, Look};
 use crate::Error;
@@ -41,29 +43,36 @@ fn slashed(text: &str) -> Option<[&str; 2]> {
     parts.iter().all(|part| !part.contains('/') && spelling::single_look(part).is_numeric()).then_some(parts)
 }
 
-/// The places among the rows of a header that has a label over every second column of numbers, and of the first row
-/// of those numbers. The players' names may stand between the two.
-pub(super) fn spanning_header(grid: &Grid, options: &ReadingOptions) -> Option<(usize, usize)> {
-    let body = grid
-        .rows
-        .iter()
-        .position(|row| grid.cells(row).iter().filter(|cell| cell.look.is_numeric()).count() > 3)?;
+/// A header that has a label over every second column of numbers.
+pub(super) struct SpanningHeader {
+    /// Its place among the rows, and that of the first numbers. The players' names may stand between.
+    pub(super) header: usize,
+    pub(super) body: usize,
+    pub(super) columns: Range<u32>,
+}
+
+pub(super) fn spanning_header(grid: &Grid, options: &ReadingOptions) -> Option<SpanningHeader> {
+    let has_numbers = |row: &Row| grid.cells(row).iter().filter(|cell| cell.look.is_numeric()).count() > 1;
+    let body = grid.rows.iter().position(has_numbers)?;
     let cells = grid.cells(&grid.rows[body]);
-    let numbers = &cells[cells.iter().position(|cell| cell.look.is_numeric())?..];
-    let columns = numbers[0].column..numbers[0].column + numbers.len() as u32;
-    let spans = |&place: &usize| {
-        let labels = grid.cells_in(&grid.rows[place], &(columns.start..u32::MAX));
-        labels.iter().all(|label| label.look == Look::Text)
-            && labels.iter().map(|label| label.column).eq(columns.clone().step_by(2))
-    };
-    // Under players' names that repeat, the labels are two rows up.
-    let names = grid.cells_in(&grid.rows[body.checked_sub(1)?], &columns);
-    let do_repeat = names.len() == columns.len()
-        && names.windows(3).all(|three| grid.text(&three[0]) == grid.text(&three[2]));
-    let header = body.checked_sub(1 + usize::from(do_repeat)).filter(spans)?;
+    let first = cells.iter().find(|cell| !cell.look.is_words())?.column;
+    let end = cells[cells.len() - 1].column + 1;
+    let names = grid.cells_in(&grid.rows[body.checked_sub(1)?], &(first..end));
+    let do_repeat =
+        names.len() > 3 && names.windows(3).all(|three| grid.text(&three[0]) == grid.text(&three[2]));
+    let header = body.checked_sub(1 + usize::from(do_repeat))?;
+    // The first number may be missing or mistyped, so the labels are counted from the end.
+    let spans = grid.cells(&grid.rows[header]).iter().rev().zip((0..end - 1).rev().step_by(2));
+    let labels = spans.take_while(|(label, column)| {
+        label.column == *column && label.look == Look::Text && column + 1 >= first
+    });
+    let start = end - 2 * labels.count() as u32;
+    let fits = start <= first
+        && start + 4 <= end
+        && !grid.has_gap(&grid.rows[header], &grid.rows[header + 1])
+        && cells.iter().all(|cell| cell.look != Look::Pair);
     let is_wanted = ![options.pairs, options.column_labels].contains(&Some(false));
-    let are_single = numbers.iter().all(|cell| cell.look.is_numeric() && cell.look != Look::Pair);
-    (is_wanted && are_single && columns.len().is_multiple_of(2)).then_some((header, body))
+    (fits && is_wanted).then_some(SpanningHeader { header, body, columns: start..end })
 }
 
 /// The exact literal of one half of a pair.

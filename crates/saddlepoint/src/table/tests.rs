@@ -393,6 +393,7 @@ fn each_player_may_have_a_table_or_a_cell_of_their_own() {
             "3,0,,,C,D\n5,1,,C,3,5\n,,,D,0,1@range=A1:B2,D:F",
         ],
     );
+    check("3 3 0 5; 5 0 1 1", &["Name,,Date\n\n3,3,0,5\n5,0,1,1"]);
     assert!(read(b"3/3,1/4\n4/1,2/2", "").unwrap().1.contains("add pairs=true"));
     assert_eq!(read(b"2/6,1/4\n3/2,1/2", "").unwrap().1, "");
     check_refused(&[
@@ -401,6 +402,9 @@ fn each_player_may_have_a_table_or_a_cell_of_their_own() {
             &["row 2, column 5", "\"L\" where the first has \"U\""],
         ),
         ("(1;2),(3;4),,1,2@range=A:B,D:E separator=comma", &["`range`", "both players' payoffs already"]),
+        (",C,,D\nC,nan,3,0,5\nD,5,0,1,1", &["row 2, column 2", "\"nan\" is not a number"]),
+        (",C,,D\nC,,3,0,5\nD,5,0,1,1", &["row 2, column 2", "empty"]),
+        (",C,,D\nC,3,3,0,5\nD,5,0,1", &["row 3 has 3 payoffs"]),
         ("1,2,,1,2,3@range=A:B,D:F", &["1×3", "1×2"]),
         ("a,1\nb,2@game=voting range=A:A,B:B", &["`range`", "one range"]),
     ]);
