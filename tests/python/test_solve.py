@@ -226,3 +226,8 @@ def test_two_players_tables_come_in_every_usual_shape():
         solve("matrix", payoff=frame)
     with pytest.raises(InputError, match="this is a study"):
         solve(ROOT / "crates/lab/studies/trust.toml")
+
+
+def test_a_long_row_of_an_array_keeps_every_integer():
+    for number in -(2**63), -1001, -1000, -1, 0, 999, 1000, 1001, 2**63 - 1:
+        assert solve(np.full((1, 40), number)).value == number

@@ -1,6 +1,7 @@
 //! Python's values as JSON with every digit, which the library reads as it reads a game file.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
@@ -48,6 +49,32 @@ impl<'py> Reader<'py> {
         Ok(())
     }
 
+    /// Small numbers are copied from a table, since a branch on each one's length would take most of the time.
+    fn integers(&mut self, numbers: &[i64]) {
+        const SMALL: i64 = 1000;
+        static SPELLINGS: LazyLock<Vec<([u8; 8], usize)>> = LazyLock::new(|| {
+            let spelling =
+                |text: String| (std::array::from_fn(|i| *text.as_bytes().get(i).unwrap_or(&0)), text.len());
+            (-SMALL..=SMALL).map(|number| spelling(format!("{number},"))).collect()
+        });
+        let (spellings, mut digits) = (&SPELLINGS[..], itoa::Buffer::new());
+        let (mut row, mut end) = (vec![0; 21 * numbers.len()], 0);
+        for &number in numbers {
+            if let Some((spelling, length)) =
+                spellings.get(usize::try_from(number.wrapping_add(SMALL)).unwrap_or(usize::MAX))
+            {
+                row[end..end + 8].copy_from_slice(spelling);
+                end += length;
+            } else {
+                let text = digits.format(number).as_bytes();
+                row[end..end + text.len()].copy_from_slice(text);
+                row[end + text.len()] = b',';
+                end += text.len() + 1;
+            }
+        }
+        self.json.extend(["[", str::from_utf8(&row[..end]).expect("numbers are ASCII"), "]"]);
+    }
+
     fn value(&mut self, key: &str, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
         if depth > DEEPEST || self.json.len() > MOST_BYTES {
             let message =
@@ -75,13 +102,7 @@ impl<'py> Reader<'py> {
             && let Ok(row) = PyBuffer::<i64>::get(value)
             && row.dimensions() == 1
         {
-            let mut digits = itoa::Buffer::new();
-            self.json.push('[');
-            for number in row.to_vec(value.py())? {
-                self.json.push_str(digits.format(number));
-                self.json.push(',');
-            }
-            self.json.push(']');
+            self.integers(&row.to_vec(value.py())?);
         } else if let Ok(entries) = value.cast::<PyDict>() {
             self.json.push('{');
             for (name, item) in entries.copy()?.iter() {

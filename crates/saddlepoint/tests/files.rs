@@ -257,3 +257,20 @@ fn damaged_files_are_answered_or_refused_and_never_panic() {
         assert!(matches!(outcome, Ok(false)), "{text:?} with {chosen:?}");
     }
 }
+
+#[test]
+fn a_long_row_of_json_reads_alike_with_and_without_spaces() {
+    let long = "7".repeat(300);
+    for end in
+        ["-9", "-9,", "-9.5", "-9,\"-19/2\"", "-9,,", "-9,[1]", "-9-", "-9,1e1001", &format!("-{long}")]
+    {
+        let [tight, loose] = [",", " , "].map(|mark| {
+            let row = format!("1,2,3,4,5,6,7,8,9,10,11,{end}").replace(',', mark);
+            let request = Request::game("matrix").json_argument("payoffs", &format!("[[{row}]]"));
+            let solved = request.load(&mut Vec::new()).and_then(|game| game.solve(&Context::default()));
+            solved.map(|solved| solved.answer()).ok()
+        });
+        assert_eq!(tight, loose, "{end}");
+        assert_eq!(tight.is_some(), !["-9,,", "-9,[1]", "-9-", "-9,1e1001"].contains(&end), "{end}");
+    }
+}

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use saddlepoint_math::{Literal, NumberError};
 
 use super::tree::ListBuilder;
-use super::{Fields, Kind, Node, Source, limits};
+use super::{Fields, Kind, Node, Numbers, Source, limits};
 use crate::Error;
 use crate::wording::quoted;
 
@@ -151,7 +151,7 @@ impl Parser<'_> {
 
     fn list(&mut self, opening: usize, close: Option<u8>, depth: usize) -> Result<Kind, Error> {
         let mut list = ListBuilder::default();
-        let mut is_first = true;
+        let (mut is_first, mut was_packed) = (true, false);
         while self.has_next(opening, close, std::mem::take(&mut is_first))? {
             let word = if list.is_packed() { self.word(b",]}") } else { self.at..self.at };
             if list.pack(&self.text[word.clone()]) {
@@ -159,10 +159,23 @@ impl Parser<'_> {
             } else {
                 self.values += list.push(self.value(depth)?);
             }
+            if list.is_packed() && !std::mem::replace(&mut was_packed, true) {
+                self.numbers += self.rest_of_row(&mut list).unwrap_or(0);
+            }
             self.numbers += 1 + if list.is_packed() { self.integers(&mut list) } else { 0 };
             self.check_size()?;
         }
         Ok(list.finish())
+    }
+
+    /// Packs the rest of a list at once, if it is integers with no spaces, and counts them.
+    fn rest_of_row(&mut self, list: &mut ListBuilder) -> Option<usize> {
+        let (rest, _) = self.text[self.at..].strip_prefix(',')?.split_once(']')?;
+        let rest = rest.strip_suffix(',').unwrap_or(rest);
+        let integers = Numbers::of_integers(rest, b',')?;
+        list.pack_all(&integers);
+        self.at += 1 + rest.len();
+        Some(integers.len())
     }
 
     /// Packs the short integers that follow, which are most of a large table, and counts them.

@@ -4,6 +4,8 @@ use saddlepoint_math::Rational;
 
 /// A byte 1 in each place of a word.
 const ONES: u64 = u64::MAX / 255;
+/// Numbers with so many digits are checked one by one, against the limit on digits.
+const LONG: usize = 128;
 
 /// A packed list of valid numbers, which takes little more room than their text.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,35 @@ impl Numbers {
     /// The list of `count` valid numbers, each of which is followed by one space in `text`.
     pub(crate) fn from_spaced(text: &str, count: usize) -> Self {
         Self { text: text.to_owned(), count }
+    }
+
+    /// The integers of `line`, if it has nothing else but one ASCII `separator` between each two, and none is long.
+    pub(crate) fn of_integers(line: &str, separator: u8) -> Option<Self> {
+        let line = line.as_bytes();
+        let (first, last) = (*line.first()?, *line.last()?);
+        // With no early end, these loops run in vectors.
+        let mut fits = last.is_ascii_digit() && (first.is_ascii_digit() || first == b'-');
+        for (&before, &byte) in line.iter().zip(&line[1..]) {
+            let (is_separator, is_sign) = (byte == separator, byte == b'-');
+            fits &= byte.is_ascii_digit()
+                | (is_separator & before.is_ascii_digit())
+                | (is_sign & (before == separator));
+        }
+        fits.then_some(())?;
+        let mut count = 1;
+        for part in line.chunks(LONG) {
+            let separators = part.iter().map(|&byte| u8::from(byte == separator)).sum::<u8>();
+            (separators > 0 || part.len() < LONG).then_some(())?;
+            count += usize::from(separators);
+        }
+        let mut spaced = [line, b" "].concat();
+        spaced.iter_mut().for_each(|byte| *byte = if *byte == separator { b' ' } else { *byte });
+        Some(Self { text: String::from_utf8(spaced).ok()?, count })
+    }
+
+    pub(super) fn append(&mut self, more: &Self) {
+        self.text.push_str(&more.text);
+        self.count += more.count;
     }
 
     pub(crate) fn push(&mut self, literal: &str) {
@@ -33,7 +64,7 @@ impl Numbers {
         self.text.split_ascii_whitespace()
     }
 
-    pub(super) fn spaced(&self) -> &str {
+    pub(crate) fn spaced(&self) -> &str {
         &self.text
     }
 }

@@ -139,7 +139,7 @@ impl Request {
     /// The same with a value in JSON, whatever the type of `key`. Its numbers are read exactly.
     #[must_use]
     pub fn json_argument(mut self, key: &str, json: &str) -> Self {
-        self.arguments.push((format!("{key}={json}"), true));
+        self.arguments.push(([key, "=", json].concat(), true));
         self
     }
 

@@ -158,6 +158,11 @@ impl ListBuilder {
         self.packed.iter_mut().for_each(|packed| packed.push(literal));
     }
 
+    /// The same for many.
+    pub(super) fn pack_all(&mut self, numbers: &Numbers) {
+        self.packed.iter_mut().for_each(|packed| packed.append(numbers));
+    }
+
     /// Returns how many nodes the list gained.
     pub(super) fn push(&mut self, node: Node) -> usize {
         fn literal(node: &Node) -> Option<&str> {

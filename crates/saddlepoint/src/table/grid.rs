@@ -10,8 +10,6 @@ use crate::input::{Numbers, Origin, Source, each_spaced, limits};
 use crate::wording::quoted;
 
 pub(super) const PAYOFF: &str = "payoff";
-/// Longer integers are checked one by one against the limit on digits.
-const SHORT_INTEGER: usize = 1000;
 
 pub(crate) struct Grid {
     pub(super) source: Arc<Source>,
@@ -51,22 +49,6 @@ pub(super) struct Cell {
 /// Spaces of any width, and the padding of fixed-width exports.
 pub(super) fn is_padding(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\0' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
-}
-
-/// How many integers `line` has, if it has nothing else but one `separator` between each two.
-fn count_integers(line: &[u8], separator: u8) -> Option<usize> {
-    let (first, last) = (*line.first()?, *line.last()?);
-    // With no early end, this runs in vectors.
-    let mut fits = last.is_ascii_digit() && (first.is_ascii_digit() || first == b'-');
-    for (&before, &byte) in line.iter().zip(&line[1..]) {
-        let (is_separator, is_sign) = (byte == separator, byte == b'-');
-        fits &= byte.is_ascii_digit()
-            | (is_separator & before.is_ascii_digit())
-            | (is_sign & (before == separator));
-    }
-    let separators =
-        |part: &[u8]| usize::from(part.iter().map(|&byte| u8::from(byte == separator)).sum::<u8>());
-    fits.then(|| line.chunks(128).map(separators).sum::<usize>() + 1)
 }
 
 impl Grid {
@@ -133,7 +115,8 @@ impl Grid {
         offset: usize,
         separator: u8,
     ) -> Result<bool, Error> {
-        let Some(count) = count_integers(line.as_bytes(), separator) else { return Ok(false) };
+        let Some(integers) = Numbers::of_integers(line, separator) else { return Ok(false) };
+        let (count, spaced) = (integers.len(), integers.spaced());
         self.check_room(count, line.len() + 1)?;
         if self.cells.capacity() < self.cells.len() + count {
             // If the other lines are like this one, the lists never have to move.
@@ -141,20 +124,13 @@ impl Grid {
             self.cells.reserve((count + count / 16).saturating_mul(rest / line.len()).min(limits::NUMBERS));
             self.texts.reserve(rest + 1);
         }
-        let mut spaced = [line.as_bytes(), b" "].concat();
-        spaced.iter_mut().for_each(|byte| *byte = if *byte == separator { b' ' } else { *byte });
-        let (first, base, mut longest) = (self.cells.len(), self.texts.len(), 0);
-        each_spaced(&spaced, |start, end| {
+        let (first, base) = (self.cells.len(), self.texts.len());
+        each_spaced(spaced.as_bytes(), |start, end| {
             let (column, text) =
                 ((self.cells.len() - first) as u32, (base + start) as u32..(base + end) as u32);
             self.cells.push(Cell { column, look: Look::Plain, text, offset: (offset + start) as u32 });
-            longest = longest.max(end - start);
         });
-        if longest > SHORT_INTEGER {
-            self.cells.truncate(first);
-            return Ok(false);
-        }
-        self.texts.push_str(str::from_utf8(&spaced).expect("digits, signs and spaces are ASCII"));
+        self.texts.push_str(spaced);
         let cells = first as u32..self.cells.len() as u32;
         self.rows.push(Row {
             number: row,
