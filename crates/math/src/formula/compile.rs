@@ -181,7 +181,8 @@ impl<V: Vocabulary> Compiler<'_, V> {
         let mistake = match (left, right) {
             _ if left.overlaps(right) => return,
             (Type::OneOf(left), Type::OneOf(right)) => {
-                Mistake::new(format!("{} is never {}", texts(left), texts(right)), "check the spelling")
+                let (typed, known) = if right.len() <= left.len() { (right, left) } else { (left, right) };
+                Mistake::new(format!("{} is not {}", texts(typed), texts(known)), "check the spelling")
             }
             _ => Mistake::new(format!("{left} is never equal to {right}"), "compare values of one kind"),
         };
