@@ -14,6 +14,7 @@ mod recruitment;
 #[cfg(unix)]
 mod several;
 mod solver;
+mod stored;
 mod words;
 
 use std::collections::HashMap;
