@@ -559,5 +559,7 @@ def solve(
     """
 
 @overload
-def solve(subject: str | PathLike[str] | Collection[Any], /, **parameters: Any) -> Answer:
-    """Solves an example, a file, or a table of zero-sum payoffs."""
+def solve(
+    subject: str | PathLike[str] | Collection[Any], column_payoffs: Collection[Any] | None = None, /, **parameters: Any
+) -> Answer:
+    """Solves an example, a file, or a table of payoffs."""

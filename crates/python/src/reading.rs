@@ -16,12 +16,14 @@ pub(crate) struct Reader<'py> {
     /// Turns any other value into a simpler one.
     simplify: Bound<'py, PyAny>,
     json: String,
+    /// Room for the text of one row of integers.
+    row: Vec<u8>,
 }
 
 impl<'py> Reader<'py> {
     pub(crate) fn json(key: &str, value: &Bound<'py, PyAny>) -> PyResult<String> {
         let simplify = value.py().import("saddlepoint._values")?.getattr("simplified")?;
-        let mut reader = Self { simplify, json: String::new() };
+        let mut reader = Self { simplify, json: String::new(), row: Vec::new() };
         reader.value(key, value, 0)?;
         Ok(reader.json)
     }
@@ -37,13 +39,18 @@ impl<'py> Reader<'py> {
     fn list(
         &mut self,
         key: &str,
-        items: impl Iterator<Item = Bound<'py, PyAny>>,
+        items: impl ExactSizeIterator<Item = Bound<'py, PyAny>>,
         depth: usize,
     ) -> PyResult<()> {
         self.json.push('[');
-        for item in items {
+        let (start, count) = (self.json.len(), items.len());
+        for (place, item) in items.enumerate() {
             self.value(key, &item, depth + 1)?;
             self.json.push(',');
+            if place == 0 && depth <= 1 {
+                // If the other rows are like the first, the text never has to move.
+                self.json.reserve(((self.json.len() - start).saturating_mul(count)).min(MOST_BYTES) / 8 * 9);
+            }
         }
         self.json.push(']');
         Ok(())
@@ -58,7 +65,8 @@ impl<'py> Reader<'py> {
             (-SMALL..=SMALL).map(|number| spelling(format!("{number},"))).collect()
         });
         let (spellings, mut digits) = (&SPELLINGS[..], itoa::Buffer::new());
-        let (mut row, mut end) = (vec![0; 21 * numbers.len()], 0);
+        self.row.resize(21 * numbers.len(), 0);
+        let (row, mut end) = (&mut self.row[..], 0);
         for &number in numbers {
             if let Some((spelling, length)) =
                 spellings.get(usize::try_from(number.wrapping_add(SMALL)).unwrap_or(usize::MAX))

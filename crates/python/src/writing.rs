@@ -1,8 +1,12 @@
 //! An answer as Python's values.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyInt, PyList};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyList, PyString};
 use saddlepoint::{Rational, Value};
 
 /// `int` may be set to refuse a text of more digits, and `Decimal` never does.
@@ -16,6 +20,12 @@ pub(crate) struct Writer<'py> {
     reduced: Bound<'py, PyAny>,
     /// Most of a large game's probabilities are 0.
     zero: Bound<'py, PyAny>,
+    /// The others share a few long denominators.
+    denominators: RefCell<HashMap<Box<[u8]>, Bound<'py, PyAny>>>,
+    /// `int.from_bytes`, and its arguments.
+    from_bytes: Bound<'py, PyAny>,
+    little: Bound<'py, PyString>,
+    signed: Bound<'py, PyDict>,
 }
 
 impl<'py> Writer<'py> {
@@ -26,6 +36,10 @@ impl<'py> Writer<'py> {
         Ok(Self {
             py,
             zero: fraction.call0()?,
+            denominators: RefCell::default(),
+            from_bytes: py.get_type::<PyInt>().getattr("from_bytes")?,
+            little: PyString::new(py, "little"),
+            signed: [("signed", true)].into_py_dict(py)?,
             fraction,
             decimal,
             record: module.getattr("Record")?,
@@ -47,11 +61,18 @@ impl<'py> Writer<'py> {
             Some(0) => Ok(self.zero.clone()),
             Some(whole) => self.fraction.call1((whole,)),
             None => {
-                let (int, signed) = (self.py.get_type::<PyInt>(), [("signed", true)].into_py_dict(self.py)?);
-                let [numerator, denominator] = (number.to_le_bytes()).map(|bytes| {
-                    int.call_method("from_bytes", (PyBytes::new(self.py, &bytes), "little"), Some(&signed))
-                });
-                self.fraction.call1((self.reduced.call1((numerator?, denominator?))?,))
+                let [numerator, denominator] = number.to_le_bytes();
+                let whole = |bytes: &[u8]| {
+                    self.from_bytes.call((PyBytes::new(self.py, bytes), &self.little), Some(&self.signed))
+                };
+                let denominator = match self.denominators.borrow_mut().entry(denominator) {
+                    Entry::Occupied(known) => known.get().clone(),
+                    Entry::Vacant(place) => {
+                        let made = whole(place.key())?;
+                        place.insert(made).clone()
+                    }
+                };
+                self.fraction.call1((self.reduced.call1((whole(&numerator)?, denominator))?,))
             }
         }
     }
