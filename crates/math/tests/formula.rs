@@ -78,7 +78,7 @@ fn a_mistake_is_named_at_its_place() {
         ("1 + all.x", "all.x", "a list of numbers, where a number"),
         ("if(x, 1, 2)", "x", "where a condition"),
         ("if(true, 1)", "if(true, 1)", "number of arguments"),
-        ("choice == 'dwon'", "choice == 'dwon'", "never 'dwon'"),
+        ("choice == 'dwon'", "choice == 'dwon'", "'dwon' is not 'up' or 'down'"),
         ("sqrt(2)", "sqrt(2)", "no function"),
         ("1 + 1 / (x - 3)", "1 / (x - 3)", "divides by zero"),
         ("0^-1", "0^-1", "divides by zero"),
