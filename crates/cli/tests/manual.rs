@@ -94,6 +94,37 @@ async fn commands_in_sh_blocks_succeed() {
 }
 
 #[test]
+#[ignore = "needs curl"]
+fn requests_in_sh_blocks_succeed() {
+    const TOKEN: &str = "the secret of these tests";
+    let (folder, serve) =
+        (tempfile::tempdir().unwrap(), ["saddlepoint", "serve", "--port", "0"].map(str::to_owned));
+    let mut command = command(&serve, folder.path());
+    let mut server = command.env("SADDLEPOINT_ADMIN_TOKEN", TOKEN).stdout(Stdio::piped()).spawn().unwrap();
+    let welcome = BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let (url, mut outputs) = (welcome.split(' ').nth(1).unwrap().split_once("/lab").unwrap().0, Vec::new());
+    for (_, page) in pages() {
+        let page = page.replace("\\\n", "").replace("$SADDLEPOINT_ADMIN_TOKEN", TOKEN);
+        for line in blocks(&page, "```sh").flat_map(str::lines).filter(|line| line.starts_with("curl ")) {
+            let (before, after) =
+                line.split_once("http://127.0.0.1:8000").expect("a request is for this computer");
+            let words = shlex::split(&[before, url, after].concat()).unwrap();
+            let mut curl = Command::new("curl");
+            curl.args(["--silent", "--fail-with-body", "--noproxy", "*"])
+                .args(&words[1..])
+                .current_dir(root());
+            outputs.push((line.to_owned(), curl.output()));
+        }
+    }
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(outputs.len() > 3);
+    for (line, output) in outputs {
+        let output = output.unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stdout));
+    }
+}
+
+#[test]
 fn links_lead_to_files_and_headings() {
     let anchor = |heading: &str| {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");

@@ -108,3 +108,9 @@ fn latex_compiles() {
         .unwrap();
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stdout));
 }
+
+#[test]
+fn a_subscript_of_two_digits_is_one_subscript_in_latex() {
+    let latex = Report::new("Mixes", text![Text::variable("p₁₂"), Text::variable("α₁₂")]).to_latex();
+    assert!(latex.contains(r"\(p_{12}\)\(\alpha_{12}\)"), "{latex}");
+}

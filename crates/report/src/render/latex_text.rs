@@ -81,7 +81,14 @@ fn variable(name: &str) -> String {
         _ if character.is_ascii_alphanumeric() => character.to_string(),
         _ => format!(r"\mbox{{{}}}", escape(&character.to_string())),
     };
-    format!(r"\({}\)", name.chars().map(letter).collect::<String>().replace("{}_", "_"))
+    // TeX refuses two subscripts in a row.
+    let run = |run: &[char]| match run {
+        [one] => letter(*one),
+        digits => format!("_{{{}}}", String::from_iter(digits.iter().copied().filter_map(subscript))),
+    };
+    let characters = Vec::from_iter(name.chars());
+    let runs = characters.chunk_by(|&a, &b| subscript(a).and(subscript(b)).is_some());
+    format!(r"\({}\)", runs.map(run).collect::<String>().replace("{}_", "_"))
 }
 
 fn number(above: &str, below: Option<&str>) -> String {

@@ -340,7 +340,8 @@ impl Game for CoinString {
             });
             let names = patterns.iter().map(|pattern| alphabet.spelt(pattern)).chain(states).collect();
             let caption = text![
-                "A state is the longest start of a pattern that the draws end in. Beside each pattern is its chance, and beside each arrow its draw."
+                "A state is the longest start of a pattern that the draws end in. Beside each pattern is its chance, \
+                 and beside each arrow its draw."
             ];
             // A draw leads to a state that ends in its symbol, or else back to the start.
             let last = |state: usize| match state.checked_sub(patterns.len()).map(|index| prefixes[index]) {

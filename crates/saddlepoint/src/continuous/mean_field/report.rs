@@ -113,7 +113,10 @@ pub(super) fn report(solution @ Solution { grid, probes, residual, found, unperi
         );
         report.section("What may be wrong").list(jumps.chain([
             text!["The crowd may leave a region empty, or form a shock. Neither is covered."],
-            Text::with_code("If members like crowds, so that H rises with m, there may be no smooth solution. A shorter `horizon` may have one."),
+            Text::with_code(
+                "If members like crowds, so that H rises with m, there may be no smooth solution. \
+                 A shorter `horizon` may have one.",
+            ),
             text!["The grid may be too coarse for the formulas."],
         ]));
         return report;
